@@ -128,3 +128,18 @@ pub(crate) fn all<T: Send>(
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Members;
+
+    #[test]
+    fn old_stamps_are_forgotten_when_the_counter_wraps() {
+        let mut members = Members::default();
+        members.admit(&[0], 3);
+        members.current = u32::MAX;
+        members.admit(&[1], 3);
+        let running: Vec<_> = members.stamps.iter().map(|&s| s == members.current).collect();
+        assert_eq!(running, [false, true, false]);
+    }
+}
