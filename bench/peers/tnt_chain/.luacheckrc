@@ -1,0 +1,3 @@
+std = "luajit"
+globals = { "tnt" }
+read_globals = { "minetest", "vector", "VoxelArea" }
