@@ -73,6 +73,7 @@ pub enum Problem {
 }
 
 impl Problem {
+    #[cold]
     pub(crate) fn damaged(cause: impl fmt::Display) -> Self {
         Self::Damaged(cause.to_string())
     }

@@ -35,3 +35,7 @@ pub use entry::{Entry, Source};
 pub use error::{Error, Problem, Warning};
 pub use file::{Export, Format};
 pub use model::Model;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/models.md")]
+struct ManualExamples;

@@ -19,6 +19,7 @@ pub const NBT_VALUES: u64 = 1 << 24;
 pub const VOX_NODES: u64 = 1 << 20;
 
 /// Refuses an `amount` of `what` that is over `limit`.
+#[inline]
 pub(crate) fn check(amount: u64, limit: u64, what: &'static str) -> Result<(), Problem> {
     if amount > limit { Err(Problem::OverLimit { what, limit }) } else { Ok(()) }
 }

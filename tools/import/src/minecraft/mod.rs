@@ -29,7 +29,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Model, Problem> {
     } else if nbt.has("Width") && nbt.has("Blocks") {
         Err(Problem::NumericSchematic)
     } else if nbt.has("size") && nbt.has("blocks") {
-        structure::read(nbt.parse()?)
+        structure::read(&nbt)
     } else {
         Err(Problem::UnknownFormat)
     }

@@ -4,10 +4,12 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::{self, Read};
+use std::ops::Range;
 
 use fastnbt::{DeOpts, Tag, Value};
 use flate2::bufread::GzDecoder;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::{Problem, limits};
 
@@ -16,7 +18,8 @@ pub(super) type Compound = HashMap<String, Value>;
 /// Uncompressed NBT data that is whole and within the limits.
 pub(super) struct Document<'a> {
     bytes: Cow<'a, [u8]>,
-    root_names: Vec<Vec<u8>>,
+    /// The name of each field of the root, and where the whole field is in `bytes`.
+    fields: Vec<(Vec<u8>, Range<usize>)>,
 }
 
 impl<'a> Document<'a> {
@@ -30,95 +33,156 @@ impl<'a> Document<'a> {
 
         let mut walk = Walk { rest: &bytes[1..], values: 0 };
         walk.string()?;
-        let mut root_names = Vec::new();
+        let mut fields = Vec::new();
+        let mut start = bytes.len() - walk.rest.len();
         while let Some((tag, name)) = walk.field()? {
-            root_names.push(name.to_vec());
             walk.skip(tag, 1)?;
+            walk.check_values()?;
+            let end = bytes.len() - walk.rest.len();
+            fields.push((name.to_vec(), start..end));
+            start = end;
         }
-        Ok(Self { bytes, root_names })
+        Ok(Self { bytes, fields })
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.root_names.iter().any(|root_name| root_name == name.as_bytes())
+        self.fields.iter().any(|(field, _)| field == name.as_bytes())
     }
 
     pub fn parse<'de, T: Deserialize<'de>>(&'de self) -> Result<T, Problem> {
-        let options = DeOpts::new().max_seq_len(self.bytes.len());
-        fastnbt::from_bytes_with_opts(&self.bytes, options).map_err(Problem::damaged)
+        parse(&self.bytes)
     }
+
+    /// Parses all but one field of the root, and returns a walk that stands at the start of that one.
+    pub fn parse_except<T: DeserializeOwned>(&self, name: &str) -> Result<(T, Walk<'_>), Problem> {
+        let field = self.fields.iter().find(|(field, _)| field == name.as_bytes());
+        let (_, range) = field.ok_or(Problem::UnknownFormat)?;
+        let others = [&self.bytes[..range.start], &self.bytes[range.end..]].concat();
+        Ok((parse(&others)?, Walk { rest: &self.bytes[range.clone()], values: 0 }))
+    }
+}
+
+fn parse<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<T, Problem> {
+    fastnbt::from_bytes_with_opts(bytes, DeOpts::new().max_seq_len(bytes.len()))
+        .map_err(Problem::damaged)
 }
 
 fn decompress(file: &[u8], limit: u64) -> Result<Vec<u8>, Problem> {
     const BEST_DEFLATE_RATIO: u64 = 1032;
     let broken = |error| Problem::damaged(format!("cannot decompress it: {error}"));
-    let mut bytes = Vec::new();
-    if file.len() as u64 * BEST_DEFLATE_RATIO > limit {
+    let most = file.len() as u64 * BEST_DEFLATE_RATIO;
+    let length = if most > limit {
         // Measure first, so that a refusal costs no memory.
-        let mut decoder = GzDecoder::new(file).take(limit + 1);
-        let length = io::copy(&mut decoder, &mut io::sink()).map_err(broken)?;
-        limits::check(length, limit, "bytes after decompression")?;
-        bytes.reserve_exact(length as usize);
-    }
+        io::copy(&mut GzDecoder::new(file).take(limit + 1), &mut io::sink()).map_err(broken)?
+    } else {
+        // The file ends in its length. That may be wrong, so it only sizes the buffer.
+        file.last_chunk().map_or(0, |&word| u32::from_le_bytes(word).into()).min(most).min(1 << 26)
+    };
+    limits::check(length, limit, "bytes after decompression")?;
+    let mut bytes = Vec::with_capacity(length as usize);
     GzDecoder::new(file).read_to_end(&mut bytes).map_err(broken)?;
     Ok(bytes)
 }
 
-struct Walk<'a> {
+/// A position in NBT data.
+pub(super) struct Walk<'a> {
     rest: &'a [u8],
     values: u64,
 }
 
 impl<'a> Walk<'a> {
-    fn skip(&mut self, tag: Tag, depth: u64) -> Result<(), Problem> {
+    /// Steps over a value. Only this part is inlined, so that a plain value costs no call.
+    #[inline(always)]
+    pub fn skip(&mut self, tag: Tag, depth: u64) -> Result<(), Problem> {
         self.values += 1;
-        limits::check(self.values, limits::NBT_VALUES, "NBT values")?;
-        limits::check(depth, limits::NESTING, "levels of nesting")?;
         let bytes = match tag {
-            Tag::End => return Err(Problem::damaged("an NBT list has items of no type")),
             Tag::Byte => 1,
             Tag::Short => 2,
             Tag::Int | Tag::Float => 4,
             Tag::Long | Tag::Double => 8,
-            Tag::String => self.number(2)?,
-            Tag::ByteArray => self.number(4)?,
-            Tag::IntArray => self.number(4)?.saturating_mul(4),
-            Tag::LongArray => self.number(4)?.saturating_mul(8),
+            Tag::String => return self.string().map(drop),
+            Tag::ByteArray => self.length()?,
+            Tag::IntArray => self.length()?.saturating_mul(4),
+            Tag::LongArray => self.length()?.saturating_mul(8),
+            Tag::List | Tag::Compound | Tag::End => return self.skip_nested(tag, depth),
+        };
+        self.take(bytes).map(drop)
+    }
+
+    fn skip_nested(&mut self, tag: Tag, depth: u64) -> Result<(), Problem> {
+        limits::check(depth, limits::NESTING, "levels of nesting")?;
+        match tag {
             Tag::List => {
-                let item = self.tag()?;
-                return (0..self.number(4)?).try_for_each(|_| self.skip(item, depth + 1));
+                let (item, length) = self.list()?;
+                for _ in 0..length {
+                    self.skip(item, depth + 1)?;
+                }
             }
             Tag::Compound => {
                 while let Some((field, _)) = self.field()? {
                     self.skip(field, depth + 1)?;
                 }
-                return Ok(());
             }
-        };
-        self.take(bytes).map(drop)
+            _ => return Err(Problem::damaged("an NBT list has items of no type")),
+        }
+        self.check_values()
+    }
+
+    pub fn compound(&mut self) -> Result<Compound, Problem> {
+        let start = self.rest;
+        self.skip(Tag::Compound, 1)?;
+        let unnamed_root = [Tag::Compound as u8, 0, 0];
+        parse(&[&unnamed_root, &start[..start.len() - self.rest.len()]].concat())
     }
 
     /// The type and name of a compound's next field, or nothing at its end.
-    fn field(&mut self) -> Result<Option<(Tag, &'a [u8])>, Problem> {
+    #[inline(always)]
+    pub fn field(&mut self) -> Result<Option<(Tag, &'a [u8])>, Problem> {
         match self.tag()? {
             Tag::End => Ok(None),
             tag => Ok(Some((tag, self.string()?))),
         }
     }
 
+    /// The type and number of a list's items.
+    #[inline]
+    pub fn list(&mut self) -> Result<(Tag, usize), Problem> {
+        Ok((self.tag()?, self.length()?))
+    }
+
+    #[inline]
+    pub fn int(&mut self) -> Result<i32, Problem> {
+        self.word().map(i32::from_be_bytes)
+    }
+
+    #[inline]
+    fn check_values(&self) -> Result<(), Problem> {
+        limits::check(self.values, limits::NBT_VALUES, "NBT values")
+    }
+
+    #[inline]
     fn tag(&mut self) -> Result<Tag, Problem> {
-        let byte = self.take(1)?[0];
-        Tag::try_from(byte).map_err(|_| Problem::damaged(format!("{byte} is not an NBT type")))
+        let [byte] = self.word()?;
+        Tag::try_from(byte).map_err(|_| Problem::damaged("an NBT value is of no known type"))
     }
 
+    #[inline]
     fn string(&mut self) -> Result<&'a [u8], Problem> {
-        let length = self.number(2)?;
-        self.take(length)
+        let length = u16::from_be_bytes(self.word()?);
+        self.take(length.into())
     }
 
-    fn number(&mut self, bytes: usize) -> Result<usize, Problem> {
-        Ok(self.take(bytes)?.iter().fold(0, |number, &byte| (number << 8) | usize::from(byte)))
+    #[inline]
+    fn length(&mut self) -> Result<usize, Problem> {
+        Ok(self.int()?.cast_unsigned() as usize)
     }
 
+    #[inline]
+    fn word<const N: usize>(&mut self) -> Result<[u8; N], Problem> {
+        Ok(self.take(N)?.as_chunks().0[0])
+    }
+
+    #[inline]
     fn take(&mut self, bytes: usize) -> Result<&'a [u8], Problem> {
         self.rest.split_off(..bytes).ok_or_else(|| Problem::damaged("the NBT data is cut short"))
     }
