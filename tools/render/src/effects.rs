@@ -11,7 +11,7 @@ use crate::color::{self, Light, linear};
 use crate::grid::{Region, Volume, Voxel};
 use crate::noise::Seed;
 use crate::sprite::{Shape, Sprite};
-use crate::{Body, Finish, Source, States, surface};
+use crate::{Body, Finish, Plane, Source, States, surface};
 
 const FIRELIGHT: Light = Light::new(1.0, 0.3, 0.05);
 const PUFFS_PER_PLUME: u32 = 7;
@@ -25,7 +25,7 @@ struct Plume {
 }
 
 pub struct Effects<'a> {
-    /// Farthest first.
+    /// In the order of painting: smoke, which would dull the flames if it covered them, then the rest; farthest first.
     pub sprites: Vec<Sprite>,
     pub lamps: Vec<(Vec3, Light)>,
     /// The states that the key should explain; `HOT` stands for embers.
@@ -41,6 +41,7 @@ impl<'a> Effects<'a> {
     pub fn new(
         source: &dyn Source,
         region: Region,
+        plane: Option<Plane>,
         grid: &Volume<Voxel>,
         camera: &'a Camera,
     ) -> Self {
@@ -68,10 +69,13 @@ impl<'a> Effects<'a> {
             })
             .for_each(|(at, voxel)| effects.add_voxel(at, voxel));
         for (body, number) in source.bodies().into_iter().zip(0..) {
-            effects.add_body(body, Seed::at(IVec3::splat(number)), region, grid.size.as_vec3());
+            effects.add_body(body, Seed::at(IVec3::splat(number)), region, plane);
         }
         effects.add_smoke();
-        effects.sprites.sort_by(|a, b| b.center.z.total_cmp(&a.center.z));
+        let layer = |sprite: &Sprite| !matches!(sprite.shape, Shape::Puff { .. });
+        effects
+            .sprites
+            .sort_by(|a, b| layer(a).cmp(&layer(b)).then(b.center.z.total_cmp(&a.center.z)));
         effects
     }
 
@@ -104,15 +108,12 @@ impl<'a> Effects<'a> {
         self.emit(center, Seed::at(at), states, self.size);
     }
 
-    fn add_body(&mut self, body: Body, seed: Seed, region: Region, extent: Vec3) {
+    fn add_body(&mut self, body: Body, seed: Seed, region: Region, plane: Option<Plane>) {
         let center = region.locate(body.center.into());
         let radius = (body.radius / region.cells_per_voxel()).max(2.0 / self.camera.scale);
-        let is_cut_away = |axis: usize| {
-            self.camera.forward[axis].abs() == 1.0
-                && extent[axis] == 1.0
-                && (center[axis] - 0.5).abs() > radius + 1.0
-        };
-        if center.is_finite() && radius.is_finite() && !(0..3).any(is_cut_away) {
+        let is_cut_away =
+            plane.is_some_and(|plane| (center[plane.axis as usize] - 0.5).abs() > radius + 0.5);
+        if center.is_finite() && radius.is_finite() && !is_cut_away {
             let ball = Shape::Ball { albedo: linear(body.color), states: body.states };
             self.add(center, Vec2::splat(radius), radius, ball);
             self.emit(
@@ -181,7 +182,8 @@ impl<'a> Effects<'a> {
     fn add_flame(&mut self, foot: Vec3, seed: Seed, size: f32) {
         let phase = self.time * (0.35 + 0.3 * seed.unit(4)) + 40.0 * seed.unit(5);
         // Most tongues are low, and a few leap.
-        let stature = 0.75 + 1.7 * seed.unit(6).powi(4);
+        let leap = (30.0 / self.camera.scale).min(1.7);
+        let stature = 0.72 + leap * seed.unit(6).powi(4);
         let upright = self.camera.down.y.abs().max(0.55);
         let reach = Vec2::new(
             0.5 + 0.4 * stature,
@@ -189,7 +191,12 @@ impl<'a> Effects<'a> {
         ) * size;
         let lean = (self.drift.dot(self.camera.right) * 0.6).clamp(-0.7, 0.7);
         let shape = Shape::Flame { heat: 0.55 + 0.45 * seed.unit(7), lean, phase };
-        self.add(foot - self.camera.down * (reach.y - 0.25), reach, 0.9 + 0.4 * reach.y, shape);
+        self.add(
+            foot + Vec3::Y * 0.15 - self.camera.down * (reach.y - 0.25),
+            reach,
+            0.8 + 0.2 * reach.y,
+            shape,
+        );
     }
 
     fn add_smoke(&mut self) {
@@ -204,10 +211,10 @@ impl<'a> Effects<'a> {
                 let (age, life) = self.age(Seed::at(IVec3::new(x, 0, z)).fork(puff), 110.0);
                 let scatter =
                     Vec3::new(life.unit(1) - 0.5, 0.0, life.unit(2) - 0.5) * (1.0 + 3.0 * age);
-                let path = Vec3::Y * (1.0 + 2.0 * fiery + 13.0 * age)
+                let path = Vec3::Y * (1.0 + 2.0 * fiery + 16.0 * age)
                     + self.drift * 16.0 * age.powf(1.4)
                     + scatter;
-                let gray = linear(color::SMOKE) * (1.1 - 0.75 * fiery);
+                let gray = linear(color::SMOKE) * (0.95 - 0.68 * fiery);
                 let light = gray + FIRELIGHT * (0.35 * fiery * (1.0 - age).powi(4));
                 let opacity = 0.7 * strength * (age * 6.0).min(1.0) * (1.0 - age);
                 let radius = self.size * (1.1 + 3.0 * age);

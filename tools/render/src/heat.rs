@@ -3,7 +3,7 @@
 use glam::{IVec3, Vec3};
 
 use crate::color::{self, Light};
-use crate::grid::{Volume, Voxel, more_extreme};
+use crate::grid::{MILD, Volume, Voxel, more_extreme};
 use crate::{Axis, Rgb};
 
 /// The marks of the scale, evenly spaced on it: degrees Celsius and colour.
@@ -52,12 +52,11 @@ impl HeatMap {
         });
         // Where the map is dark, a faint image of the world shows what is where.
         let tint = |column: &Voxel| {
-            let mild =
-                (1.0 - f32::from(column.degrees.abs_diff(crate::grid::MILD)) / 20.0).max(0.0);
+            let mild = (1.0 - f32::from(column.degrees.abs_diff(MILD)) / 20.0).max(0.0);
             let ghost = if column.is_air() {
                 0.0
             } else {
-                0.008 + 0.02 * color::linear(column.look.color).element_sum()
+                0.004 + 0.09 * color::linear(column.look.color).y
             };
             scale_color(place_on_scale(column.degrees)) + ghost * mild
         };

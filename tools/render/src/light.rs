@@ -14,6 +14,8 @@ use crate::ray::Hit;
 const TO_SUN: Vec3 = Vec3::new(-0.46, 0.71, 0.53);
 const SUN: Light = Light::new(0.78, 0.66, 0.5);
 const SKY: Light = Light::new(0.3, 0.35, 0.46);
+/// Glow has no direction, so faces across x, y and z take different shares of it to keep their shape.
+const FACE_GLOW: [f32; 3] = [0.65, 1.15, 0.9];
 /// Where a voxel takes its light from in the layer above: x, z, and a weight out of 16.
 const SUN_TAPS: [(i32, i32, u32); 4] = [(0, 0, 1), (-1, 0, 3), (0, 1, 5), (-1, 1, 7)];
 const SKY_TAPS: [(i32, i32, u32); 5] = [(0, 0, 4), (-1, 0, 3), (1, 0, 3), (0, -1, 3), (0, 1, 3)];
@@ -36,8 +38,8 @@ impl Lighting {
         Self { sun: sweep(grid, SUN_TAPS), sky: sweep(grid, SKY_TAPS), glow }
     }
 
-    /// The light that falls where a ray meets a face.
-    pub fn on(&self, grid: &Volume<Voxel>, hit: &Hit) -> Light {
+    /// The light that a face of colour `albedo` reflects where a ray meets it.
+    pub fn on(&self, grid: &Volume<Voxel>, hit: &Hit, albedo: Light) -> Light {
         let (u, v) = ((hit.axis + 1) % 3, (hit.axis + 2) % 3);
         let off_center = hit.point - hit.at.as_vec3() - 0.5;
         let toward = |axis: usize| IVec3::AXES[axis] * if off_center[axis] < 0.0 { -1 } else { 1 };
@@ -57,7 +59,13 @@ impl Lighting {
         }
         let (normal, open) = (hit.normal.as_vec3(), seen.z);
         let glow = self.glow.as_ref().map_or(Light::ZERO, |glow| glow.at(hit.point + normal));
-        daylight(normal, seen.x, 0.6 * seen.y + 0.5 * open) + glow * open
+        // Near a fire, daylight gives way and colours wash toward that of the flames; otherwise grass would turn lime.
+        let day =
+            daylight(normal, seen.x, 0.6 * seen.y + 0.55 * open) / (1.0 + 0.7 * glow.max_element());
+        albedo * day
+            + albedo.lerp(Light::splat(0.06 + 0.3 * albedo.max_element()), 0.6)
+                * glow
+                * (open * FACE_GLOW[hit.axis])
     }
 }
 

@@ -77,7 +77,7 @@ fn foresee(seed: Seed, scene: &[Rgb], materials: &[Rgb], view: View) -> Light {
     match (seed.unit(2) * 100.0) as u32 {
         0..32 => pick(scene),
         _ if view.is_heat() => heat::scale_color(amount),
-        32..44 => pick(scene) * (1.0 + Light::new(3.0, 0.9, 0.1) * amount),
+        32..44 => pick(scene).lerp(Light::new(0.5, 0.2, 0.03) * (0.2 + seed.unit(3)), amount),
         44..52 => pick(scene).lerp(smoke * 0.6, amount) + color::fire(0.15 * seed.unit(3).powi(2)),
         52..58 => pick(materials) * (0.15 + 0.8 * amount),
         58..74 => color::fire(amount).lerp(smoke * 0.5, 0.6 * seed.unit(3).powi(3)),

@@ -66,7 +66,8 @@ impl Shot {
                 )
             }
             _ => {
-                let effects = Effects::new(source, self.region, grid, camera);
+                let effects =
+                    Effects::new(source, self.region, self.options.view.plane(), grid, camera);
                 let lighting = Lighting::new(grid, &effects.lamps, camera.effect_size());
                 let surfaces = Surfaces {
                     grid,

@@ -48,13 +48,19 @@ impl Sprite {
             (self.center.xy() * SUPERSAMPLING as f32, self.reach * SUPERSAMPLING as f32);
         let (low, high) = ((center - reach).as_usizevec2(), (center + reach + 1.0).as_usizevec2());
         for y in low.y.max(top)..high.y.min(top + band.len() / width) {
+            // Smoke thins toward the top of the picture instead of being cut off by it.
+            let fade = if matches!(self.shape, Shape::Puff { .. }) {
+                (y as f32 / 120.0).min(1.0).powi(2)
+            } else {
+                1.0
+            };
             for x in low.x..high.x.min(width) {
                 let sample = &mut band[(y - top) * width + x];
                 let point = (Vec2::new(x as f32, y as f32) + 0.5 - center) / reach;
                 if self.center.z < sample.depth
                     && let Some((light, opacity)) = self.shape.at(point, camera)
                 {
-                    sample.light = sample.light.lerp(light, opacity.clamp(0.0, 1.0));
+                    sample.light = sample.light.lerp(light, opacity.clamp(0.0, 1.0) * fade);
                 }
             }
         }

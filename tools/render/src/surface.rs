@@ -24,7 +24,7 @@ pub fn weather(mut albedo: Light, states: States, grain: f32) -> (Light, Light) 
     }
     if states.contains(States::FROZEN) {
         albedo = albedo
-            .lerp(linear(color::FROST) * Light::new(0.85, 1.0, 1.2), 0.55 + 0.4 * grain * grain);
+            .lerp(linear(color::FROST) * Light::new(0.72, 1.0, 1.25), 0.55 + 0.4 * grain * grain);
     } else if states.contains(States::WET) {
         let is_drop = grain > 0.92;
         albedo = if is_drop {
@@ -61,31 +61,35 @@ impl Surfaces<'_> {
     /// What the ray through `origin` sees.
     pub fn sample(&self, origin: Vec3) -> Sample {
         let mut sample = Sample { light: Light::ZERO, depth: f32::INFINITY };
-        let mut clear = 1.0;
+        // The share of each channel that still gets through.
+        let mut clear = Light::ONE;
         // The translucent body that the ray is in: its finish, its colour and the depth at which the ray last left it.
         let mut medium = (Finish::Air, Light::ZERO, f32::NEG_INFINITY);
         self.caster.cast(origin, |hit| {
             let finish = hit.voxel.look.finish;
-            let mut cover = |light: Light, opacity: f32| {
+            let mut cover = |light: Light, opacity: Light| {
                 sample.light += light * (clear * opacity);
                 clear *= 1.0 - opacity;
             };
             if hit.voxel.is_opaque() {
-                cover(self.shade(hit), 1.0);
+                cover(self.shade(hit), Light::ONE);
             } else {
                 if medium.0 != finish || hit.depth > medium.2 + 0.01 {
                     medium.1 = self.shade(hit);
-                    cover(
-                        medium.1 * 1.25 + 0.02,
-                        if finish == Finish::Liquid { 0.45 } else { 0.38 },
-                    );
+                    cover(medium.1 * 1.25 + 0.02, Light::splat(0.38));
                 }
-                let murk = if finish == Finish::Liquid { 0.3 } else { 0.15 };
-                cover(medium.1 * 0.7, (murk * hit.length).clamp(0.0, 1.0));
+                // A liquid swallows first the channels that its own colour lacks.
+                let lack = 1.0 - medium.1 / medium.1.max_element().max(1e-4);
+                let murk = if finish == Finish::Liquid {
+                    0.2 + 0.35 * lack * lack
+                } else {
+                    Light::splat(0.15)
+                };
+                cover(medium.1 * 0.7, 1.0 - (-1.2 * murk * hit.length).exp());
                 (medium.0, medium.2) = (finish, hit.depth + hit.length);
             }
             sample.depth = hit.depth;
-            clear > 0.02
+            clear.max_element() > 0.02
         });
         sample.light += linear(color::BACKGROUND) * clear;
         sample
@@ -122,7 +126,7 @@ impl Surfaces<'_> {
             albedo *= 1.0 - 0.8 * embers.sqrt();
             emitted += color::fire(embers.sqrt() * (0.02 + 0.38 * grain.powi(4)));
         }
-        albedo * self.lighting.on(self.grid, hit) + emitted
+        self.lighting.on(self.grid, hit, albedo) + emitted
     }
 
     /// Lightens the outer edges of blocks that are drawn large, which separates faces that are lit alike.
