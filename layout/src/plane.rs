@@ -1,0 +1,166 @@
+//! One value for each cell of a chunk, stored only where it varies.
+//!
+//! A plane of zeros owns nothing. Otherwise it has one filler band, and a band of its own wherever
+//! it has been written. Clones share their storage until one of them is written.
+
+use triomphe::Arc;
+
+use crate::{BANDS, Band, Bands, Lane, LocalCell};
+
+/// One channel of a chunk.
+#[derive(Clone, Debug, Default)]
+pub struct Plane<T: Lane = i16>(Option<Arc<Pool<T>>>);
+
+#[derive(Clone, Debug)]
+struct Pool<T> {
+    stored: Bands,
+    /// The value of every cell of the filler.
+    filler: T,
+    /// Where each band is in `bands`. Place 0 is the filler.
+    places: [u8; BANDS],
+    bands: Vec<Band<T>>,
+}
+
+impl<T: Lane> Pool<T> {
+    fn new(filler: T, room: usize) -> Self {
+        let mut bands = Vec::with_capacity(1 + room);
+        bands.push(Band::splat(filler));
+        Self { stored: Bands::NONE, filler, places: [0; BANDS], bands }
+    }
+
+    fn push(&mut self, band: usize, cells: Band<T>) {
+        self.places[band] = self.bands.len() as u8;
+        self.stored.set(band, true);
+        self.bands.push(cells);
+    }
+
+    #[cold]
+    fn store(&mut self, missing: Bands) {
+        let needed = self.bands.len() + missing.size();
+        if needed > self.bands.capacity() {
+            self.bands.reserve_exact((needed + 7).min(1 + BANDS) - self.bands.len());
+        }
+        for band in missing {
+            self.push(band, self.bands[0]);
+        }
+    }
+}
+
+impl<T: Lane> Plane<T> {
+    /// A plane with `value` in every cell.
+    pub fn uniform(value: T) -> Self {
+        Self((value != T::default()).then(|| Arc::new(Pool::new(value, 0))))
+    }
+
+    /// Whether it owns storage. If not, every cell is zero.
+    #[inline]
+    pub fn exists(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// The bands that have storage of their own. All others hold [`filler`](Self::filler).
+    #[inline]
+    pub fn stored(&self) -> Bands {
+        self.0.as_ref().map_or(Bands::NONE, |pool| pool.stored)
+    }
+
+    /// The value throughout each band that is not stored.
+    #[inline]
+    pub fn filler(&self) -> T {
+        self.0.as_ref().map_or(T::default(), |pool| pool.filler)
+    }
+
+    /// The bands that may hold something other than zero.
+    #[inline]
+    pub fn used(&self) -> Bands {
+        if self.filler() == T::default() { self.stored() } else { Bands::ALL }
+    }
+
+    /// Reads a band.
+    #[inline]
+    pub fn band(&self, band: usize) -> &Band<T> {
+        self.0.as_ref().map_or(T::ZERO, |pool| &pool.bands[usize::from(pool.places[band])])
+    }
+
+    /// Reads a cell.
+    #[inline]
+    pub fn get(&self, cell: LocalCell) -> T {
+        self.band(cell.band()).0[cell.row()][cell.x()]
+    }
+
+    /// Gives `bands` storage of their own, in one allocation.
+    pub fn store(&mut self, bands: Bands) {
+        if (bands & !self.stored()).some() {
+            self.pool_with(bands);
+        }
+    }
+
+    /// A band to write to.
+    #[inline]
+    pub fn band_mut(&mut self, band: usize) -> &mut Band<T> {
+        let pool = self.pool_with(Bands::one(band));
+        &mut pool.bands[usize::from(pool.places[band])]
+    }
+
+    /// A band to write to, and a different one to read.
+    #[inline]
+    pub fn band_mut_with(&mut self, band: usize, other: usize) -> (&mut Band<T>, &Band<T>) {
+        let pool = self.pool_with(Bands::one(band));
+        let places = [band, other].map(|band| usize::from(pool.places[band]));
+        let [written, read] = pool.bands.get_disjoint_mut(places).expect("a stored band shares its place with none");
+        (written, read)
+    }
+
+    /// Writes a cell. Writing the value that it has copies and allocates nothing.
+    #[inline]
+    pub fn set(&mut self, cell: LocalCell, value: T) {
+        if self.get(cell) != value {
+            self.band_mut(cell.band()).0[cell.row()][cell.x()] = value;
+        }
+    }
+
+    #[inline]
+    fn pool_with(&mut self, bands: Bands) -> &mut Pool<T> {
+        let pool = Arc::make_mut(self.0.get_or_insert_with(|| Arc::new(Pool::new(T::default(), bands.size()))));
+        let missing = bands & !pool.stored;
+        if missing.some() {
+            pool.store(missing);
+        }
+        pool
+    }
+
+    /// Gives back the storage of bands that need none. Bands outside `present` are forgotten.
+    pub fn shrink(&mut self, present: Bands) {
+        let Some(pool) = &self.0 else { return };
+        let uniform: [Option<T>; BANDS] =
+            std::array::from_fn(|band| match (present.has(band), pool.stored.has(band)) {
+                (false, _) => None,
+                (true, false) => Some(pool.filler),
+                (true, true) => self.band(band).uniform(),
+            });
+        let votes = |value: T| uniform.iter().filter(|&&band| band == Some(value)).count();
+        let rivals = [uniform.iter().flatten().next(), uniform.iter().flatten().next_back(), Some(&T::default())];
+        let filler = rivals.into_iter().flatten().copied().max_by_key(|&value| votes(value)).unwrap_or_default();
+        let mut kept = Bands::NONE;
+        for band in present {
+            kept.set(band, uniform[band] != Some(filler));
+        }
+        if !kept.some() {
+            *self = Self::uniform(filler);
+        } else if filler != pool.filler || pool.bands.capacity() > 1 + kept.size() {
+            let mut smaller = Pool::new(filler, kept.size());
+            kept.for_each(|band| smaller.push(band, *self.band(band)));
+            self.0 = Some(Arc::new(smaller));
+        }
+    }
+
+    /// Whether both are clones of one plane, neither written since.
+    pub fn shares_storage_with(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
+    }
+
+    /// Bytes on the heap.
+    pub fn memory(&self) -> usize {
+        self.0.as_ref().map_or(0, |pool| size_of::<Pool<T>>() + pool.bands.capacity() * size_of::<Band<T>>())
+    }
+}
