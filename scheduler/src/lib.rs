@@ -113,24 +113,14 @@ impl Scheduler {
     }
 
     /// Runs `task` once on every item, with its index. `cost` is as in [`Self::run`].
-    pub fn for_each<T: Send>(
-        &mut self,
-        items: &mut [T],
-        cost: u64,
-        task: impl Fn(usize, &mut T) + Sync,
-    ) {
+    pub fn for_each<T: Send>(&mut self, items: &mut [T], cost: u64, task: impl Fn(usize, &mut T) + Sync) {
         handout::all(self.dispatcher.get_mut(), items, cost, task);
     }
 
     /// Maps `0..count` in parallel and returns the results in order. `cost` is as in [`Self::run`].
     ///
     /// The helpers serve one call at a time: a nested or concurrent call runs on its own thread.
-    pub fn map<R: Send>(
-        &self,
-        count: usize,
-        cost: u64,
-        task: impl Fn(usize) -> R + Sync,
-    ) -> Vec<R> {
+    pub fn map<R: Send>(&self, count: usize, cost: u64, task: impl Fn(usize) -> R + Sync) -> Vec<R> {
         let Some(mut dispatcher) = self.dispatcher.try_lock() else {
             return (0..count).map(task).collect();
         };

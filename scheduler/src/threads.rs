@@ -45,9 +45,7 @@ impl fmt::Debug for Threads {
             Self::Auto => f.write_str("Auto"),
             Self::Count(count) => f.debug_tuple("Count").field(count).finish(),
             Self::Pool(pool) => f.debug_tuple("Pool").field(pool).finish(),
-            Self::Host { helpers, .. } => {
-                f.debug_struct("Host").field("helpers", helpers).finish_non_exhaustive()
-            }
+            Self::Host { helpers, .. } => f.debug_struct("Host").field("helpers", helpers).finish_non_exhaustive(),
         }
     }
 }
@@ -71,8 +69,7 @@ pub(crate) struct Source {
 impl Source {
     pub fn new(threads: Threads) -> Result<Self, Error> {
         // Asking rayon instead would start its global pool, perhaps before the host has set it up.
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
+        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 
         let asked = match &threads {
             Threads::Auto => CORES.min(MAX_WORKERS),

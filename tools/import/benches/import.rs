@@ -38,9 +38,7 @@ fn import(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("import");
     for (name, side, bytes) in files {
         group.throughput(Throughput::Elements(side.pow(3))).sample_size(20);
-        group.bench_function(name, |bencher| {
-            bencher.iter(|| Model::from_bytes(name, &bytes).unwrap())
-        });
+        group.bench_function(name, |bencher| bencher.iter(|| Model::from_bytes(name, &bytes).unwrap()));
     }
 }
 

@@ -20,9 +20,7 @@ fn main() -> ExitCode {
         warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
         Ok(())
     };
-    convert()
-        .inspect_err(|error| eprintln!("{error}"))
-        .map_or(ExitCode::from(2), |()| ExitCode::SUCCESS)
+    convert().inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::from(2), |()| ExitCode::SUCCESS)
 }
 
 fn describe(model: &Model) {

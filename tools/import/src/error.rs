@@ -101,23 +101,15 @@ pub enum Warning {
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::UnknownBlocks(names) => write!(
-                f,
-                "unknown blocks became stone (a scene's `materials` can map them): {}",
-                abridge(names)
-            ),
+            Self::UnknownBlocks(names) => {
+                write!(f, "unknown blocks became stone (a scene's `materials` can map them): {}", abridge(names))
+            }
             Self::FirstFrameOnly => write!(f, "only the first frame of the animation is used"),
             Self::ColorsMerged(count) => {
-                write!(
-                    f,
-                    "a .vox file holds 255 colours, so {count} more took the nearest of those"
-                )
+                write!(f, "a .vox file holds 255 colours, so {count} more took the nearest of those")
             }
             Self::EntitiesLeftOut(count) => {
-                write!(
-                    f,
-                    "entities such as mobs and item frames are not exported: {count} left out"
-                )
+                write!(f, "entities such as mobs and item frames are not exported: {count} left out")
             }
         }
     }

@@ -45,9 +45,7 @@ impl Model {
     /// Reads a `.vox`, `.schem`, `.litematic` or structure `.nbt` file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        load(path)
-            .and_then(|bytes| decode(&bytes))
-            .map_err(|problem| problem.in_file(path.display()))
+        load(path).and_then(|bytes| decode(&bytes)).map_err(|problem| problem.in_file(path.display()))
     }
 
     /// Reads the content of such a file. The `name` is for errors only.

@@ -100,11 +100,7 @@ impl Model {
     }
 
     fn check_room(&self, entries: usize) -> Result<(), Problem> {
-        limits::check(
-            (self.palette.len() + entries) as u64,
-            limits::PALETTE_ENTRIES,
-            "palette entries",
-        )
+        limits::check((self.palette.len() + entries) as u64, limits::PALETTE_ENTRIES, "palette entries")
     }
 }
 
@@ -113,8 +109,7 @@ pub(crate) fn volume(size: [u64; 3]) -> Result<usize, Problem> {
     if size.contains(&0) {
         return Err(Problem::Empty);
     }
-    if size.iter().any(|&side| side > limits::SIDE) || size.iter().product::<u64>() > limits::CELLS
-    {
+    if size.iter().any(|&side| side > limits::SIDE) || size.iter().product::<u64>() > limits::CELLS {
         return Err(Problem::TooLarge(size));
     }
     Ok(size.iter().product::<u64>() as usize)

@@ -22,17 +22,14 @@ impl Model {
         &mut self,
         table: impl IntoIterator<Item = (K, M)>,
     ) -> Result<(), Problem> {
-        let mut table: Vec<_> = table
-            .into_iter()
-            .map(|(key, material)| (Key::new(key.as_ref()), key, material))
-            .collect();
+        let mut table: Vec<_> =
+            table.into_iter().map(|(key, material)| (Key::new(key.as_ref()), key, material)).collect();
         table.sort_by_key(|(key, ..)| key.precision());
 
         let mut chosen = vec![None; self.palette.len()];
         for (key, text, material) in &table {
             let mut matched = false;
-            for (choice, _) in chosen.iter_mut().zip(&self.palette).filter(|(_, e)| key.matches(e))
-            {
+            for (choice, _) in chosen.iter_mut().zip(&self.palette).filter(|(_, e)| key.matches(e)) {
                 *choice = Some(material.as_ref());
                 matched = true;
             }

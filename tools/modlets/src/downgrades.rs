@@ -26,11 +26,7 @@ impl<'a> Downgrades<'a> {
     }
 
     /// The block's `burns_into` and `burns_into_one_of`, of which at most one is given.
-    pub fn of(
-        &mut self,
-        block: &Properties<'a>,
-        warnings: &mut Warnings,
-    ) -> (Option<&'a str>, Option<Weights<'a>>) {
+    pub fn of(&mut self, block: &Properties<'a>, warnings: &mut Warnings) -> (Option<&'a str>, Option<Weights<'a>>) {
         let mut fallback = None;
         for property in PROPERTIES {
             let Some(value) = block.get(property) else { continue };
@@ -59,12 +55,7 @@ fn is_block(blocks: &Definitions, name: &str) -> bool {
     name == AIR || blocks.position(name).is_some()
 }
 
-fn weights<'a>(
-    tree: &'a Tree,
-    id: Id,
-    blocks: &Definitions,
-    warnings: &mut Warnings,
-) -> Weights<'a> {
+fn weights<'a>(tree: &'a Tree, id: Id, blocks: &Definitions, warnings: &mut Warnings) -> Weights<'a> {
     let mut weights = Weights::new();
     for entry in tree.children_tagged(id, "block").map(|id| &tree[id]) {
         let name = entry.value("name").unwrap_or_default().trim();

@@ -100,9 +100,7 @@ impl Effect {
                 "delay": (self.delay > 0.0).then_some(self.delay),
                 "filter": self.filter,
             }))),
-            Action::RemoveFire => {
-                Some(json!({ "do": "extinguish", "at": at, "range": self.range }))
-            }
+            Action::RemoveFire => Some(json!({ "do": "extinguish", "at": at, "range": self.range })),
             Action::CheckFireProximity => None,
         }
     }
@@ -112,21 +110,16 @@ impl Effect {
     }
 }
 
-const FILTER: Kind<Filter> = Kind("Type, Material, MaterialDamage or MaterialSurface", |text| {
-    match text.to_ascii_lowercase().as_str() {
+const FILTER: Kind<Filter> =
+    Kind("Type, Material, MaterialDamage or MaterialSurface", |text| match text.to_ascii_lowercase().as_str() {
         "type" => Some(Filter::Type),
         "material" => Some(Filter::Material),
         "materialdamage" => Some(Filter::MaterialDamage),
         "materialsurface" => Some(Filter::MaterialSurface),
         _ => None,
-    }
-});
+    });
 
-pub(crate) fn read(
-    tree: &Tree,
-    owner: Owner,
-    warnings: &mut Warnings,
-) -> Result<Vec<Effect>, Error> {
+pub(crate) fn read(tree: &Tree, owner: Owner, warnings: &mut Warnings) -> Result<Vec<Effect>, Error> {
     let tag = match owner {
         Owner::Item => "item",
         Owner::Buff => "buff",

@@ -125,8 +125,7 @@ impl Installation {
         for folder in folders {
             let origin = Origin::whole(folder);
             folder.read_dir().map_err(|cause| origin.error(cause))?;
-            let (config, modlets) =
-                classify(folder).ok_or_else(|| origin.error(Cause::NotAGameFolder))?;
+            let (config, modlets) = classify(folder).ok_or_else(|| origin.error(Cause::NotAGameFolder))?;
             if config.is_some() {
                 if game.config.is_some() || !game.modlets.is_empty() {
                     return Err(origin.error(Cause::MisplacedConfig));

@@ -14,8 +14,7 @@ pub fn resolve<'a>(
     warnings: &mut Warnings,
 ) -> Result<Vec<Properties<'a>>, Error> {
     let keep = |name: &str| name == "Extends" || wanted.contains(&name);
-    let mut properties: Vec<_> =
-        blocks.list.iter().map(|&(_, id)| Properties::read(blocks.tree, id, keep)).collect();
+    let mut properties: Vec<_> = blocks.list.iter().map(|&(_, id)| Properties::read(blocks.tree, id, keep)).collect();
     // How many ancestors each block has, once it is resolved.
     let mut depths = vec![None; properties.len()];
 

@@ -135,9 +135,8 @@ pub const POSITIVE: Kind<f64> = Kind("a number above 0", |text| number(text).fil
 /// The game compares a random draw with the value, so one outside 0 to 1 means never or always.
 pub const CHANCE: Kind<f64> = Kind("a number", |text| number(text).map(|n| n.clamp(0.0, 1.0)));
 /// A fraction is dropped.
-pub const WHOLE: Kind<u32> = Kind("a number from 0 to 4294967295", |text| {
-    amount(text).and_then(|number| u32::try_from(number as u64).ok())
-});
+pub const WHOLE: Kind<u32> =
+    Kind("a number from 0 to 4294967295", |text| amount(text).and_then(|number| u32::try_from(number as u64).ok()));
 pub const SWITCH: Kind<bool> = Kind("true or false", |text| text.to_lowercase().parse().ok());
 pub const COLOR: Kind<String> = Kind("red, green and blue from 0 to 255", |text| {
     let channel = |text| WHOLE.1(text).and_then(|level| u8::try_from(level).ok());

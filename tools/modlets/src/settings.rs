@@ -7,11 +7,11 @@ use crate::properties::{AMOUNT, CHANCE, Definitions, POSITIVE, Properties, SWITC
 
 /// The document's `fire_checks`.
 pub fn read(blocks: &Definitions, warnings: &mut Warnings) -> Value {
-    let all =
-        blocks.find("ConfigFeatureBlock").map(|id| Properties::read(blocks.tree, id, |_| true));
-    let members = all.into_iter().flat_map(|all| all.0).filter_map(|(name, property)| {
-        Some((name.strip_prefix("FireManagement.")?.into(), property))
-    });
+    let all = blocks.find("ConfigFeatureBlock").map(|id| Properties::read(blocks.tree, id, |_| true));
+    let members = all
+        .into_iter()
+        .flat_map(|all| all.0)
+        .filter_map(|(name, property)| Some((name.strip_prefix("FireManagement.")?.into(), property)));
     let fire = Properties(members.collect());
     given(json!({
         "enabled": fire.parse("FireEnable", SWITCH, warnings).unwrap_or(false),

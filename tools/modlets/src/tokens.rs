@@ -22,8 +22,7 @@ impl<'a> Tokens<'a> {
     /// Runs `parse` one level deeper, which keeps recursion within the stack.
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.depth += 1;
-        limits::check(self.depth, limits::EXPRESSION_DEPTH, "levels of nesting")
-            .map_err(|cause| cause.to_string())?;
+        limits::check(self.depth, limits::EXPRESSION_DEPTH, "levels of nesting").map_err(|cause| cause.to_string())?;
         let value = parse(self);
         self.depth -= 1;
         value
@@ -41,9 +40,7 @@ impl<'a> Tokens<'a> {
 
     /// Takes `token` if it is next. A word must be the whole of the next name.
     pub fn eat(&mut self, token: &str) -> bool {
-        let found = self.rest.starts_with(token) && { *self }
-            .name()
-            .is_none_or(|name| name.len() == token.len());
+        let found = self.rest.starts_with(token) && { *self }.name().is_none_or(|name| name.len() == token.len());
         if found {
             self.take(token.len());
         }

@@ -74,12 +74,6 @@ fn convert(node: roxmltree::Node, origin: Origin) -> Element {
         value: attribute.value().into(),
         origin: origin.clone(),
     });
-    let text: String =
-        node.children().filter(|child| child.is_text()).filter_map(|child| child.text()).collect();
-    Element {
-        tag: node.tag_name().name().into(),
-        attributes: attributes.collect(),
-        text: text.trim().into(),
-        origin,
-    }
+    let text: String = node.children().filter(|child| child.is_text()).filter_map(|child| child.text()).collect();
+    Element { tag: node.tag_name().name().into(), attributes: attributes.collect(), text: text.trim().into(), origin }
 }

@@ -23,25 +23,14 @@ pub struct Animation<W: Write> {
 
 impl<W: Write> Animation<W> {
     /// Starts a GIF with the world as it is now. Each frame shows for `frame_time`, and for at least 20 ms.
-    pub fn start(
-        out: W,
-        source: &dyn Source,
-        options: Options,
-        frame_time: Duration,
-    ) -> Result<Self, Error> {
+    pub fn start(out: W, source: &dyn Source, options: Options, frame_time: Duration) -> Result<Self, Error> {
         let (shot, first) = Shot::first(source, options)?;
         let palette = Palette::new(&first, &source.looks(), options.view);
         let width = first.width();
-        let mut encoder = gif::Encoder::new(
-            out,
-            width as u16,
-            first.height() as u16,
-            palette.colors.as_flattened(),
-        )?;
+        let mut encoder = gif::Encoder::new(out, width as u16, first.height() as u16, palette.colors.as_flattened())?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
         let written = vec![None; first.pixels.len()];
-        let mut animation =
-            Self { shot, palette, encoder, written, width, delay: hundredths(frame_time) };
+        let mut animation = Self { shot, palette, encoder, written, width, delay: hundredths(frame_time) };
         animation.write(&first)?;
         Ok(animation)
     }
@@ -65,10 +54,7 @@ impl<W: Write> Animation<W> {
         let change = |(&color, written): (&Rgb, &mut Option<Rgb>)| {
             let index = self.palette.index(color);
             // The background is restored exactly, or smoke would leave a stain on it.
-            let is_close = |old| {
-                self.palette.index(old) == index
-                    || (index != 0 && distance(old, color) <= TOLERANCE)
-            };
+            let is_close = |old| self.palette.index(old) == index || (index != 0 && distance(old, color) <= TOLERANCE);
             if written.is_some_and(is_close) {
                 return TRANSPARENT;
             }
@@ -84,9 +70,7 @@ impl<W: Write> Animation<W> {
         let changes = |row: &[u8]| row.iter().any(|&index| index != TRANSPARENT);
         let rows = || indices.chunks(self.width);
         let (top, width, buffer) = match rows().position(changes).zip(rows().rposition(changes)) {
-            Some((first, last)) => {
-                (first, self.width, &indices[first * self.width..(last + 1) * self.width])
-            }
+            Some((first, last)) => (first, self.width, &indices[first * self.width..(last + 1) * self.width]),
             None => (0, 1, &[TRANSPARENT][..]),
         };
         Ok(self.encoder.write_frame(&gif::Frame {

@@ -25,9 +25,7 @@ impl Camera {
     /// Frames the floor of the grid and all that stands on it within `limit`, with room above for flames and smoke.
     pub fn fit(view: View, grid: &Volume<Voxel>, limit: Vec2) -> Self {
         let (right, forward) = match view.axis() {
-            None => {
-                (Vec3::new(1.0, 0.0, -1.0).normalize(), Vec3::new(-1.0, -0.9, -1.0).normalize())
-            }
+            None => (Vec3::new(1.0, 0.0, -1.0).normalize(), Vec3::new(-1.0, -0.9, -1.0).normalize()),
             Some(Axis::X) => (Vec3::Z, Vec3::X),
             Some(Axis::Y) => (Vec3::X, Vec3::NEG_Y),
             Some(Axis::Z) => (Vec3::X, Vec3::NEG_Z),
@@ -37,9 +35,7 @@ impl Camera {
 
         let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
         for foot in places(grid.size.with_y(1)) {
-            let is_shown = |&y: &i32| {
-                view.is_heat() || grid.get(foot.with_y(y)).is_some_and(|voxel| !voxel.is_air())
-            };
+            let is_shown = |&y: &i32| view.is_heat() || grid.get(foot.with_y(y)).is_some_and(|voxel| !voxel.is_air());
             let top = (0..grid.size.y).rev().find(is_shown).unwrap_or(0);
             for voxel in [foot, foot.with_y(top)] {
                 let center = camera.project(voxel.as_vec3() + 0.5).xy();

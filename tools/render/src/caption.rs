@@ -37,9 +37,7 @@ pub fn append(picture: &mut Picture, options: Options, title: &str, shown: State
         let title_end = MARGIN + (title.len() + 1) * GLYPH;
         let mut right = picture.width;
         for (_, name, color) in KEY.into_iter().rev().filter(|&(state, ..)| shown.contains(state)) {
-            let Some(x) =
-                right.checked_sub(name.len() * GLYPH + 2 * MARGIN).filter(|&x| x >= title_end)
-            else {
+            let Some(x) = right.checked_sub(name.len() * GLYPH + 2 * MARGIN).filter(|&x| x >= title_end) else {
                 break;
             };
             fill(picture, [x, y + 3], [10, 10], color);
@@ -53,12 +51,7 @@ fn draw_scale(picture: &mut Picture, top: usize) {
     let length = (picture.width - 4 * MARGIN).min(560);
     let left = (picture.width - length) / 2;
     for x in 0..=length {
-        fill(
-            picture,
-            [left + x, top],
-            [1, 12],
-            color::encode(heat::scale_color(x as f32 / length as f32)),
-        );
+        fill(picture, [left + x, top], [1, 12], color::encode(heat::scale_color(x as f32 / length as f32)));
     }
     let last = heat::SCALE.len() - 1;
     let every = (7 * GLYPH * last).div_ceil(length).next_power_of_two();
@@ -71,23 +64,14 @@ fn draw_scale(picture: &mut Picture, top: usize) {
 }
 
 fn fill(picture: &mut Picture, [x, y]: [usize; 2], [width, height]: [usize; 2], color: Rgb) {
-    picture
-        .pixels
-        .chunks_mut(picture.width)
-        .skip(y)
-        .take(height)
-        .for_each(|row| row[x..x + width].fill(color));
+    picture.pixels.chunks_mut(picture.width).skip(y).take(height).for_each(|row| row[x..x + width].fill(color));
 }
 
 fn write(picture: &mut Picture, [x, y]: [usize; 2], text: &str) {
-    let (paper, ink): (Light, Light) =
-        (color::linear(color::BACKGROUND), color::linear(color::TEXT));
-    let glyphs = text
-        .chars()
-        .filter_map(|letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size16));
+    let (paper, ink): (Light, Light) = (color::linear(color::BACKGROUND), color::linear(color::TEXT));
+    let glyphs = text.chars().filter_map(|letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size16));
     for (column, glyph) in glyphs.enumerate() {
-        for (row, coverage) in picture.pixels.chunks_mut(picture.width).skip(y).zip(glyph.raster())
-        {
+        for (row, coverage) in picture.pixels.chunks_mut(picture.width).skip(y).zip(glyph.raster()) {
             for (pixel, &coverage) in row.iter_mut().skip(x + column * GLYPH).zip(*coverage) {
                 *pixel = color::encode(paper.lerp(ink, (f32::from(coverage) / 255.0).powf(1.5)));
             }

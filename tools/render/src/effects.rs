@@ -60,22 +60,17 @@ impl<'a> Effects<'a> {
         let is_exposed = |at: IVec3| {
             let is_open = |step: IVec3| !grid.get(at + step).is_some_and(Voxel::is_opaque);
             let facing = -camera.forward.round().as_ivec3();
-            IVec3::AXES.into_iter().any(|axis| is_open(axis) || (axis.y == 0 && is_open(-axis)))
-                || is_open(facing)
+            IVec3::AXES.into_iter().any(|axis| is_open(axis) || (axis.y == 0 && is_open(-axis))) || is_open(facing)
         };
         grid.iter()
-            .filter(|&(at, voxel)| {
-                (!voxel.states.is_empty() || voxel.look.finish == Finish::Glowing) && is_exposed(at)
-            })
+            .filter(|&(at, voxel)| (!voxel.states.is_empty() || voxel.look.finish == Finish::Glowing) && is_exposed(at))
             .for_each(|(at, voxel)| effects.add_voxel(at, voxel));
         for (body, number) in source.bodies().into_iter().zip(0..) {
             effects.add_body(body, Seed::at(IVec3::splat(number)), region, plane);
         }
         effects.add_smoke();
         let layer = |sprite: &Sprite| !matches!(sprite.shape, Shape::Puff { .. });
-        effects
-            .sprites
-            .sort_by(|a, b| layer(a).cmp(&layer(b)).then(b.center.z.total_cmp(&a.center.z)));
+        effects.sprites.sort_by(|a, b| layer(a).cmp(&layer(b)).then(b.center.z.total_cmp(&a.center.z)));
         effects
     }
 
@@ -98,11 +93,7 @@ impl<'a> Effects<'a> {
             states -= States::WET;
         }
         if voxel.is_air() && states.contains(States::POISONED) {
-            let puff = Shape::Puff {
-                light: linear(color::POISON) * 0.6,
-                opacity: 0.2,
-                seed: Seed::at(at),
-            };
+            let puff = Shape::Puff { light: linear(color::POISON) * 0.6, opacity: 0.2, seed: Seed::at(at) };
             self.add(center, Vec2::splat(1.3), 0.0, puff);
         }
         self.emit(center, Seed::at(at), states, self.size);
@@ -111,17 +102,11 @@ impl<'a> Effects<'a> {
     fn add_body(&mut self, body: Body, seed: Seed, region: Region, plane: Option<Plane>) {
         let center = region.locate(body.center.into());
         let radius = (body.radius / region.cells_per_voxel()).max(2.0 / self.camera.scale);
-        let is_cut_away =
-            plane.is_some_and(|plane| (center[plane.axis as usize] - 0.5).abs() > radius + 0.5);
+        let is_cut_away = plane.is_some_and(|plane| (center[plane.axis as usize] - 0.5).abs() > radius + 0.5);
         if center.is_finite() && radius.is_finite() && !is_cut_away {
             let ball = Shape::Ball { albedo: linear(body.color), states: body.states };
             self.add(center, Vec2::splat(radius), radius, ball);
-            self.emit(
-                center + Vec3::Y * radius * 0.4,
-                seed,
-                body.states - States::HOT,
-                self.size.max(radius * 1.3),
-            );
+            self.emit(center + Vec3::Y * radius * 0.4, seed, body.states - States::HOT, self.size.max(radius * 1.3));
         }
     }
 
@@ -153,23 +138,13 @@ impl<'a> Effects<'a> {
             let (age, life) = self.age(seed, 50.0);
             let path = Vec3::new(life.unit(1) - 0.5, 1.0, life.unit(2) - 0.5) + self.drift;
             let reach = Vec2::splat((0.09 * size).max(1.1 / self.camera.scale));
-            self.add(
-                center + path * size * (1.0 + 7.0 * age),
-                reach,
-                1.0,
-                Shape::Mote(color::fire(1.0 - 0.6 * age)),
-            );
+            self.add(center + path * size * (1.0 + 7.0 * age), reach, 1.0, Shape::Mote(color::fire(1.0 - 0.6 * age)));
         }
         if states.contains(States::ELECTRIFIED) {
             self.lamps.push((center, linear(color::SPARK) * 0.05));
             let (_, life) = self.age(seed, 3.0);
             if life.unit(9) * self.size * self.size < 0.22 {
-                self.add(
-                    center + Vec3::Y * 0.9 * size,
-                    Vec2::new(0.6, 1.0) * size,
-                    size,
-                    Shape::Bolt(life),
-                );
+                self.add(center + Vec3::Y * 0.9 * size, Vec2::new(0.6, 1.0) * size, size, Shape::Bolt(life));
             }
         }
         if states.contains(States::POISONED) && chance < 0.15 {
@@ -185,18 +160,10 @@ impl<'a> Effects<'a> {
         let leap = (30.0 / self.camera.scale).min(1.7);
         let stature = 0.72 + leap * seed.unit(6).powi(4);
         let upright = self.camera.down.y.abs().max(0.55);
-        let reach = Vec2::new(
-            0.5 + 0.4 * stature,
-            1.45 * upright * stature * (1.0 + 0.2 * (phase * 0.7).sin()),
-        ) * size;
+        let reach = Vec2::new(0.5 + 0.4 * stature, 1.45 * upright * stature * (1.0 + 0.2 * (phase * 0.7).sin())) * size;
         let lean = (self.drift.dot(self.camera.right) * 0.6).clamp(-0.7, 0.7);
         let shape = Shape::Flame { heat: 0.55 + 0.45 * seed.unit(7), lean, phase };
-        self.add(
-            foot + Vec3::Y * 0.15 - self.camera.down * (reach.y - 0.25),
-            reach,
-            0.8 + 0.2 * reach.y,
-            shape,
-        );
+        self.add(foot + Vec3::Y * 0.15 - self.camera.down * (reach.y - 0.25), reach, 0.8 + 0.2 * reach.y, shape);
     }
 
     fn add_smoke(&mut self) {
@@ -209,11 +176,8 @@ impl<'a> Effects<'a> {
             let strength = (0.45 + plume.sources / (20.0 * self.size)).min(1.0) * thinning;
             for puff in 0..PUFFS_PER_PLUME {
                 let (age, life) = self.age(Seed::at(IVec3::new(x, 0, z)).fork(puff), 110.0);
-                let scatter =
-                    Vec3::new(life.unit(1) - 0.5, 0.0, life.unit(2) - 0.5) * (1.0 + 3.0 * age);
-                let path = Vec3::Y * (1.0 + 2.0 * fiery + 16.0 * age)
-                    + self.drift * 16.0 * age.powf(1.4)
-                    + scatter;
+                let scatter = Vec3::new(life.unit(1) - 0.5, 0.0, life.unit(2) - 0.5) * (1.0 + 3.0 * age);
+                let path = Vec3::Y * (1.0 + 2.0 * fiery + 16.0 * age) + self.drift * 16.0 * age.powf(1.4) + scatter;
                 let gray = linear(color::SMOKE) * (0.95 - 0.68 * fiery);
                 let light = gray + FIRELIGHT * (0.35 * fiery * (1.0 - age).powi(4));
                 let opacity = 0.7 * strength * (age * 6.0).min(1.0) * (1.0 - age);

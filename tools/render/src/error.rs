@@ -6,9 +6,7 @@ use crate::{Axis, Bounds, Options};
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     /// The text names no view.
-    #[error(
-        "unknown view {0:?}: use isometric, above, slice or heat, or name a plane, as in slice:z=12 or heat:y=0"
-    )]
+    #[error("unknown view {0:?}: use isometric, above, slice or heat, or name a plane, as in slice:z=12 or heat:y=0")]
     UnknownView(String),
     /// The picture would be too small or too large.
     #[error("a picture of {} x {} pixels: each side must be from {} to {}", .0[0], .0[1], Options::SIDES.start(), Options::SIDES.end())]

@@ -22,11 +22,8 @@ pub struct Voxel {
 }
 
 impl Voxel {
-    pub const AIR: Self = Self {
-        look: Look { color: [0; 3], finish: Finish::Air },
-        states: States::empty(),
-        degrees: MILD,
-    };
+    pub const AIR: Self =
+        Self { look: Look { color: [0; 3], finish: Finish::Air }, states: States::empty(), degrees: MILD };
 
     pub fn is_air(self) -> bool {
         self.look.finish == Finish::Air
@@ -76,9 +73,7 @@ fn index(size: IVec3, at: IVec3) -> usize {
 
 /// Every place in a box of `size`, in the order of a [`Volume`].
 pub fn places(size: IVec3) -> impl Iterator<Item = IVec3> {
-    (0..size.y).flat_map(move |y| {
-        (0..size.z).flat_map(move |z| (0..size.x).map(move |x| IVec3::new(x, y, z)))
-    })
+    (0..size.y).flat_map(move |y| (0..size.z).flat_map(move |z| (0..size.x).map(move |x| IVec3::new(x, y, z))))
 }
 
 /// The place of the value at `index` in a [`Volume`] of `size`.
@@ -134,25 +129,18 @@ impl Region {
         let chunks = self.max.div_euclid(IVec3::splat(CHUNK)) - first + 1;
         let grid = Mutex::new(Volume::filled(self.size(), Voxel::AIR));
         let reader = || Reader { source, looks: &looks, all_temperatures, cells: Cells::default() };
-        (0..chunks.element_product() as usize).into_par_iter().for_each_init(
-            reader,
-            |reader, number| {
-                let chunk = first + place(chunks, number);
-                let corner = chunk * CHUNK;
-                let part = Self {
-                    min: corner.max(self.min),
-                    max: (corner + (CHUNK - 1)).min(self.max),
-                    ..self
-                };
-                let voxels = reader.shrink(part, source.is_uniform(chunk.into()));
-                let mut grid = grid.lock().unwrap_or_else(PoisonError::into_inner);
-                let rows = voxels.values.chunks(voxels.size.x as usize);
-                for (row, at) in rows.zip(places(voxels.size.with_x(1))) {
-                    let start = index(grid.size, self.voxel_of(part.min) + at);
-                    grid.values[start..][..row.len()].copy_from_slice(row);
-                }
-            },
-        );
+        (0..chunks.element_product() as usize).into_par_iter().for_each_init(reader, |reader, number| {
+            let chunk = first + place(chunks, number);
+            let corner = chunk * CHUNK;
+            let part = Self { min: corner.max(self.min), max: (corner + (CHUNK - 1)).min(self.max), ..self };
+            let voxels = reader.shrink(part, source.is_uniform(chunk.into()));
+            let mut grid = grid.lock().unwrap_or_else(PoisonError::into_inner);
+            let rows = voxels.values.chunks(voxels.size.x as usize);
+            for (row, at) in rows.zip(places(voxels.size.with_x(1))) {
+                let start = index(grid.size, self.voxel_of(part.min) + at);
+                grid.values[start..][..row.len()].copy_from_slice(row);
+            }
+        });
         grid.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -202,8 +190,7 @@ impl Reader<'_> {
     fn absorb(&self, voxel: &mut Voxel, run: std::ops::Range<usize>) {
         voxel.states.extend(self.cells.states[run.clone()].iter().copied());
         let degrees = self.cells.degrees.get(run).unwrap_or_default();
-        voxel.degrees =
-            degrees.iter().fold(voxel.degrees, |most, &degrees| more_extreme(most, degrees as i16));
+        voxel.degrees = degrees.iter().fold(voxel.degrees, |most, &degrees| more_extreme(most, degrees as i16));
     }
 
     fn shrink(&mut self, part: Region, is_uniform: bool) -> Volume<Voxel> {
@@ -222,11 +209,8 @@ impl Reader<'_> {
                     let run = start..start + (high.x - low.x + 1) as usize;
                     if voxel.is_air() {
                         let mut row = self.cells.materials[run.clone()].iter().zip(0..);
-                        if let Some((id, look, x)) =
-                            row.find_map(|(&id, x)| Some((id, self.look(id)?, x)))
-                        {
-                            voxel.look =
-                                self.paint(min + IVec3::new(x, y - low.y, z - low.z), id, look);
+                        if let Some((id, look, x)) = row.find_map(|(&id, x)| Some((id, self.look(id)?, x))) {
+                            voxel.look = self.paint(min + IVec3::new(x, y - low.y, z - low.z), id, look);
                         }
                     }
                     if eventful {

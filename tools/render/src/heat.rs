@@ -53,20 +53,10 @@ impl HeatMap {
         // Where the map is dark, a faint image of the world shows what is where.
         let tint = |column: &Voxel| {
             let mild = (1.0 - f32::from(column.degrees.abs_diff(MILD)) / 20.0).max(0.0);
-            let ghost = if column.is_air() {
-                0.0
-            } else {
-                0.004 + 0.09 * color::linear(column.look.color).y
-            };
+            let ghost = if column.is_air() { 0.0 } else { 0.004 + 0.09 * color::linear(column.look.color).y };
             scale_color(place_on_scale(column.degrees)) + ghost * mild
         };
-        Self {
-            colors: Volume {
-                size: columns.size,
-                values: columns.values.iter().map(tint).collect(),
-            },
-            axis,
-        }
+        Self { colors: Volume { size: columns.size, values: columns.values.iter().map(tint).collect() }, axis }
     }
 
     pub fn at(&self, mut point: Vec3) -> Light {

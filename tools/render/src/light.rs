@@ -60,12 +60,9 @@ impl Lighting {
         let (normal, open) = (hit.normal.as_vec3(), seen.z);
         let glow = self.glow.as_ref().map_or(Light::ZERO, |glow| glow.at(hit.point + normal));
         // Near a fire, daylight gives way and colours wash toward that of the flames; otherwise grass would turn lime.
-        let day =
-            daylight(normal, seen.x, 0.6 * seen.y + 0.55 * open) / (1.0 + 0.7 * glow.max_element());
+        let day = daylight(normal, seen.x, 0.6 * seen.y + 0.55 * open) / (1.0 + 0.7 * glow.max_element());
         albedo * day
-            + albedo.lerp(Light::splat(0.06 + 0.3 * albedo.max_element()), 0.6)
-                * glow
-                * (open * FACE_GLOW[hit.axis])
+            + albedo.lerp(Light::splat(0.06 + 0.3 * albedo.max_element()), 0.6) * glow * (open * FACE_GLOW[hit.axis])
     }
 }
 
@@ -79,9 +76,7 @@ fn sweep<const N: usize>(grid: &Volume<Voxel>, taps: [(i32, i32, u32); N]) -> Vo
         rows.with_min_len(32).for_each(|(z, (row, voxels))| {
             // Past the sides and the top there is no row or no value, and the light is full.
             let taps = taps.map(|(dx, dz, weight)| {
-                let row = z
-                    .checked_add_signed(dz as isize)
-                    .and_then(|z| above.get(z * width..(z + 1) * width));
+                let row = z.checked_add_signed(dz as isize).and_then(|z| above.get(z * width..(z + 1) * width));
                 (row.unwrap_or_default(), dx as isize, weight)
             });
             for (x, (light, voxel)) in row.iter_mut().zip(voxels).enumerate() {
@@ -121,9 +116,7 @@ impl Glow {
         }
         for axis in IVec3::AXES {
             let blur = |index| {
-                let tap = |(step, weight)| {
-                    field.get(place(size, index) + axis * step).unwrap_or_default() * weight
-                };
+                let tap = |(step, weight)| field.get(place(size, index) + axis * step).unwrap_or_default() * weight;
                 (-2..=2).zip([0.1_f32, 0.24, 0.32, 0.24, 0.1]).map(tap).sum()
             };
             field.values = (0..field.values.len()).into_par_iter().map(blur).collect();

@@ -23,27 +23,20 @@ impl Palette {
     pub fn new(first: &Picture, looks: &[Look], view: View) -> Self {
         let mut colors = vec![color::BACKGROUND, color::TEXT];
         colors.extend(caption::KEY.map(|(.., color)| color));
-        let scene: Vec<_> =
-            first.pixels.iter().copied().filter(|&pixel| pixel != color::BACKGROUND).collect();
-        let materials: Vec<_> =
-            looks.iter().filter(|look| look.finish != Finish::Air).map(|look| look.color).collect();
+        let scene: Vec<_> = first.pixels.iter().copied().filter(|&pixel| pixel != color::BACKGROUND).collect();
+        let materials: Vec<_> = looks.iter().filter(|look| look.finish != Finish::Air).map(|look| look.color).collect();
         let training: Vec<u8> = (0..TRAINING_SAMPLES)
             .flat_map(|number| {
-                let [red, green, blue] =
-                    encode(foresee(Seed::at(IVec3::ZERO).fork(number), &scene, &materials, view));
+                let [red, green, blue] = encode(foresee(Seed::at(IVec3::ZERO).fork(number), &scene, &materials, view));
                 [red, green, blue, u8::MAX]
             })
             .collect();
-        let learned =
-            NeuQuant::new(1, usize::from(TRANSPARENT) - colors.len(), &training).color_map_rgb();
+        let learned = NeuQuant::new(1, usize::from(TRANSPARENT) - colors.len(), &training).color_map_rgb();
         colors.extend(learned.as_chunks::<3>().0);
 
         let nearest_to = |key: usize| {
-            let color = [2, 1, 0]
-                .map(|channel| ((key >> (BITS * channel)) << (8 - BITS)) as u8 | 1 << (7 - BITS));
-            (0..TRANSPARENT)
-                .min_by_key(|&index| distance(colors[usize::from(index)], color))
-                .unwrap_or(0)
+            let color = [2, 1, 0].map(|channel| ((key >> (BITS * channel)) << (8 - BITS)) as u8 | 1 << (7 - BITS));
+            (0..TRANSPARENT).min_by_key(|&index| distance(colors[usize::from(index)], color)).unwrap_or(0)
         };
         let mut nearest: Vec<_> = (0..1 << (3 * BITS)).into_par_iter().map(nearest_to).collect();
         nearest[key(color::BACKGROUND)] = 0;
@@ -67,11 +60,7 @@ pub fn distance(a: Rgb, b: Rgb) -> u32 {
 /// A colour that some frame is likely to hold.
 fn foresee(seed: Seed, scene: &[Rgb], materials: &[Rgb], view: View) -> Light {
     let pick = |colors: &[Rgb]| {
-        linear(
-            *colors
-                .get((seed.unit(0) * colors.len() as f32) as usize)
-                .unwrap_or(&color::BACKGROUND),
-        )
+        linear(*colors.get((seed.unit(0) * colors.len() as f32) as usize).unwrap_or(&color::BACKGROUND))
     };
     let (amount, smoke) = (seed.unit(1), linear(color::SMOKE));
     match (seed.unit(2) * 100.0) as u32 {
@@ -81,13 +70,8 @@ fn foresee(seed: Seed, scene: &[Rgb], materials: &[Rgb], view: View) -> Light {
         44..52 => pick(scene).lerp(smoke * 0.6, amount) + color::fire(0.15 * seed.unit(3).powi(2)),
         52..58 => pick(materials) * (0.15 + 0.8 * amount),
         58..74 => color::fire(amount).lerp(smoke * 0.5, 0.6 * seed.unit(3).powi(3)),
-        74..86 => {
-            linear(color::BACKGROUND).lerp(smoke, amount.powi(3))
-                + color::fire(0.08 * seed.unit(3).powi(3))
-        }
+        74..86 => linear(color::BACKGROUND).lerp(smoke, amount.powi(3)) + color::fire(0.08 * seed.unit(3).powi(3)),
         86..92 => smoke * amount * amount * 0.5 + color::fire(0.2 * seed.unit(3)),
-        _ => {
-            pick(&[color::WET, color::FROST, color::SPARK, color::POISON]) * (0.15 + 0.85 * amount)
-        }
+        _ => pick(&[color::WET, color::FROST, color::SPARK, color::POISON]) * (0.15 + 0.85 * amount),
     }
 }

@@ -36,13 +36,7 @@ impl<'a> Caster<'a> {
             .for_each(|(at, _)| *occupied.get_mut(at >> BRICK_SHIFT) = true);
         // A slight slope along the other axes spares face-on views a division by zero.
         let direction = Vec3::select(direction.cmpeq(Vec3::ZERO), Vec3::splat(1e-20), direction);
-        Self {
-            grid,
-            occupied,
-            direction,
-            inverse: direction.recip(),
-            step: direction.signum().as_ivec3(),
-        }
+        Self { grid, occupied, direction, inverse: direction.recip(), step: direction.signum().as_ivec3() }
     }
 
     /// Calls `visit` for each hit, nearest first, until it returns `false`.
@@ -54,8 +48,7 @@ impl<'a> Caster<'a> {
             return;
         }
         let ahead = self.step.max(IVec3::ZERO);
-        let mut at =
-            (origin + self.direction * depth).as_ivec3().clamp(IVec3::ZERO, self.grid.size - 1);
+        let mut at = (origin + self.direction * depth).as_ivec3().clamp(IVec3::ZERO, self.grid.size - 1);
         while self.grid.contains(at) {
             let is_occupied = self.occupied.get(at >> BRICK_SHIFT) == Some(true);
             let side = if is_occupied { 1 } else { 1 << BRICK_SHIFT };
@@ -67,8 +60,7 @@ impl<'a> Caster<'a> {
             if !is_occupied {
                 at = (origin + self.direction * exit).as_ivec3().clamp(corner, corner + (side - 1));
             } else if let Some(voxel) = self.grid.get(at).filter(|voxel| !voxel.is_air()) {
-                let (point, normal) =
-                    (origin + self.direction * depth, -self.step * IVec3::AXES[axis]);
+                let (point, normal) = (origin + self.direction * depth, -self.step * IVec3::AXES[axis]);
                 if !visit(&Hit { voxel, at, point, axis, normal, depth, length: exit - depth }) {
                     return;
                 }

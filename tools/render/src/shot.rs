@@ -60,30 +60,19 @@ impl Shot {
         let (light, shown) = match (self.options.view, self.options.view.axis()) {
             (View::Heat(_), Some(axis)) => {
                 let map = HeatMap::new(grid, axis);
-                (
-                    self.expose(|origin| Sample { light: map.at(origin), depth: 0.0 }, &[]),
-                    States::empty(),
-                )
+                (self.expose(|origin| Sample { light: map.at(origin), depth: 0.0 }, &[]), States::empty())
             }
             _ => {
-                let effects =
-                    Effects::new(source, self.region, self.options.view.plane(), grid, camera);
+                let effects = Effects::new(source, self.region, self.options.view.plane(), grid, camera);
                 let lighting = Lighting::new(grid, &effects.lamps, camera.effect_size());
-                let surfaces = Surfaces {
-                    grid,
-                    caster: Caster::new(grid, camera.forward),
-                    lighting,
-                    scale: camera.scale,
-                };
+                let surfaces =
+                    Surfaces { grid, caster: Caster::new(grid, camera.forward), lighting, scale: camera.scale };
                 let mut light = self.expose(|origin| surfaces.sample(origin), &effects.sprites);
                 bloom(&mut light, camera.size[0]);
                 (light, effects.shown)
             }
         };
-        let mut picture = Picture {
-            width: camera.size[0],
-            pixels: light.into_par_iter().map(color::encode).collect(),
-        };
+        let mut picture = Picture { width: camera.size[0], pixels: light.into_par_iter().map(color::encode).collect() };
         let mut title = format!("tick {}", source.tick());
         if let Some(plane) = self.options.view.plane() {
             title += &format!(", {} = {}", plane.axis, self.region.min[plane.axis as usize]);
@@ -103,13 +92,11 @@ impl Shot {
                 let at = Vec2::new((index % columns) as f32, (top + index / columns) as f32) + 0.5;
                 trace(self.camera.unproject(at / SUPERSAMPLING as f32))
             };
-            let mut samples: Vec<_> =
-                (0..pixels.len() * SUPERSAMPLING.pow(2)).map(sample).collect();
+            let mut samples: Vec<_> = (0..pixels.len() * SUPERSAMPLING.pow(2)).map(sample).collect();
             sprites.iter().for_each(|sprite| sprite.paint(&self.camera, &mut samples, top));
             for (y, row) in samples.chunks(columns).enumerate() {
                 for (x, sample) in row.iter().enumerate() {
-                    pixels[y / SUPERSAMPLING * width + x / SUPERSAMPLING] +=
-                        sample.light / SUPERSAMPLING.pow(2) as f32;
+                    pixels[y / SUPERSAMPLING * width + x / SUPERSAMPLING] += sample.light / SUPERSAMPLING.pow(2) as f32;
                 }
             }
         });
@@ -119,8 +106,7 @@ impl Shot {
 
 /// Spreads light that is brighter than white into a halo.
 fn bloom(pixels: &mut [Light], width: usize) {
-    let mut halo: Vec<_> =
-        pixels.iter().map(|&light| light * (light.max_element() - 1.0).clamp(0.0, 0.5)).collect();
+    let mut halo: Vec<_> = pixels.iter().map(|&light| light * (light.max_element() - 1.0).clamp(0.0, 0.5)).collect();
     // An exponential blur, run both ways along the rows and then the columns.
     let keep = 1.0 - 1.0 / (2.0 + width as f32 / 110.0);
     for row in halo.chunks_mut(width) {
@@ -128,8 +114,6 @@ fn bloom(pixels: &mut [Light], width: usize) {
         (1..width).rev().for_each(|x| row[x - 1] = row[x - 1].lerp(row[x], keep));
     }
     (width..halo.len()).for_each(|at| halo[at] = halo[at].lerp(halo[at - width], keep));
-    (width..halo.len())
-        .rev()
-        .for_each(|at| halo[at - width] = halo[at - width].lerp(halo[at], keep));
+    (width..halo.len()).rev().for_each(|at| halo[at - width] = halo[at - width].lerp(halo[at], keep));
     pixels.iter_mut().zip(halo).for_each(|(pixel, halo)| *pixel += halo * 0.4);
 }

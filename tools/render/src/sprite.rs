@@ -44,16 +44,11 @@ impl Sprite {
     /// Paints the part of the sprite in `band`: whole rows of samples, from row `top` of the samples down.
     pub fn paint(&self, camera: &Camera, band: &mut [Sample], top: usize) {
         let width = camera.size[0] * SUPERSAMPLING;
-        let (center, reach) =
-            (self.center.xy() * SUPERSAMPLING as f32, self.reach * SUPERSAMPLING as f32);
+        let (center, reach) = (self.center.xy() * SUPERSAMPLING as f32, self.reach * SUPERSAMPLING as f32);
         let (low, high) = ((center - reach).as_usizevec2(), (center + reach + 1.0).as_usizevec2());
         for y in low.y.max(top)..high.y.min(top + band.len() / width) {
             // Smoke thins toward the top of the picture instead of being cut off by it.
-            let fade = if matches!(self.shape, Shape::Puff { .. }) {
-                (y as f32 / 120.0).min(1.0).powi(2)
-            } else {
-                1.0
-            };
+            let fade = if matches!(self.shape, Shape::Puff { .. }) { (y as f32 / 120.0).min(1.0).powi(2) } else { 1.0 };
             for x in low.x..high.x.min(width) {
                 let sample = &mut band[(y - top) * width + x];
                 let point = (Vec2::new(x as f32, y as f32) + 0.5 - center) / reach;
@@ -79,34 +74,26 @@ impl Shape {
                 let across = (point.x - spine) / half_width.max(1e-4);
                 let core = 1.0 - across * across;
                 let opacity = (core * 1.7).min(0.92) * (rise * 6.0).min(1.0);
-                (core > 0.0)
-                    .then(|| (color::fire(0.33 + heat * core * (0.78 - 0.7 * rise)), opacity))
+                (core > 0.0).then(|| (color::fire(0.33 + heat * core * (0.78 - 0.7 * rise)), opacity))
             }
             _ if inside <= 0.0 => None,
             Self::Puff { light, opacity, seed } => {
                 let billow = seed.clouds(point * 2.2);
                 let density = (inside * (0.5 + 1.2 * billow) - 0.15).clamp(0.0, 1.0);
-                Some((
-                    light * (0.8 + 0.35 * billow - 0.3 * point.y),
-                    opacity * density * density.sqrt(),
-                ))
+                Some((light * (0.8 + 0.35 * billow - 0.3 * point.y), opacity * density * density.sqrt()))
             }
             Self::Mote(light) => Some((light, inside * inside)),
-            Self::Bubble => {
-                Some((color::linear(color::POISON) * 1.2, if inside < 0.5 { 0.9 } else { 0.2 }))
-            }
+            Self::Bubble => Some((color::linear(color::POISON) * 1.2, if inside < 0.5 { 0.9 } else { 0.2 })),
             Self::Bolt(seed) => {
                 let along = (point.y + 1.0) * 2.5;
                 let (joint, past) = (along as u32, along.fract());
-                let spine =
-                    1.3 * (seed.unit(joint) * (1.0 - past) + seed.unit(joint + 1) * past - 0.5);
+                let spine = 1.3 * (seed.unit(joint) * (1.0 - past) + seed.unit(joint + 1) * past - 0.5);
                 let away = (point.x - spine).abs();
                 let halo = (color::linear(color::SPARK) * 1.8, (0.8 - 2.0 * away) * inside);
                 Some(if away < 0.11 { (Light::new(1.7, 1.7, 3.0), 4.0 * inside) } else { halo })
             }
             Self::Ball { albedo, states } => {
-                let normal =
-                    camera.right * point.x + camera.down * point.y - camera.forward * inside.sqrt();
+                let normal = camera.right * point.x + camera.down * point.y - camera.forward * inside.sqrt();
                 let grain = Seed::at((normal * 5.0).floor().as_ivec3()).unit(0);
                 let (albedo, emitted) = surface::weather(albedo, states, grain);
                 Some((albedo * light::daylight(normal, 1.0, 1.0) + emitted, 1.0))

@@ -23,20 +23,14 @@ pub fn weather(mut albedo: Light, states: States, grain: f32) -> (Light, Light) 
         albedo = albedo.lerp(linear(color::FROST), 0.08);
     }
     if states.contains(States::FROZEN) {
-        albedo = albedo
-            .lerp(linear(color::FROST) * Light::new(0.72, 1.0, 1.25), 0.55 + 0.4 * grain * grain);
+        albedo = albedo.lerp(linear(color::FROST) * Light::new(0.72, 1.0, 1.25), 0.55 + 0.4 * grain * grain);
     } else if states.contains(States::WET) {
         let is_drop = grain > 0.92;
-        albedo = if is_drop {
-            Light::new(0.2, 0.42, 0.85)
-        } else {
-            (albedo * 0.4).lerp(linear(color::WET), 0.25)
-        };
+        albedo = if is_drop { Light::new(0.2, 0.42, 0.85) } else { (albedo * 0.4).lerp(linear(color::WET), 0.25) };
     }
     if states.contains(States::POISONED) {
         let is_blotch = grain < 0.2;
-        albedo = albedo
-            .lerp(if is_blotch { Light::new(0.1, 0.2, 0.0) } else { linear(color::POISON) }, 0.75);
+        albedo = albedo.lerp(if is_blotch { Light::new(0.1, 0.2, 0.0) } else { linear(color::POISON) }, 0.75);
     }
     if states.contains(States::ELECTRIFIED) {
         albedo *= 0.4;
@@ -80,11 +74,7 @@ impl Surfaces<'_> {
                 }
                 // A liquid swallows first the channels that its own colour lacks.
                 let lack = 1.0 - medium.1 / medium.1.max_element().max(1e-4);
-                let murk = if finish == Finish::Liquid {
-                    0.2 + 0.35 * lack * lack
-                } else {
-                    Light::splat(0.15)
-                };
+                let murk = if finish == Finish::Liquid { 0.2 + 0.35 * lack * lack } else { Light::splat(0.15) };
                 cover(medium.1 * 0.7, 1.0 - (-1.2 * murk * hit.length).exp());
                 (medium.0, medium.2) = (finish, hit.depth + hit.length);
             }
@@ -104,15 +94,11 @@ impl Surfaces<'_> {
         let texels = (self.scale / 3.0).clamp(1.0, 6.0) as i32;
         let texel = (within * texels as f32).as_uvec2();
         let grain = seed.unit(1 + texel.x + 8 * texel.y + 64 * hit.axis as u32);
-        let flow = || {
-            Seed::at(IVec3::ZERO)
-                .clouds(Vec2::new(hit.point[u], hit.point[v]) * Vec2::new(0.7, 0.35))
-        };
+        let flow = || Seed::at(IVec3::ZERO).clouds(Vec2::new(hit.point[u], hit.point[v]) * Vec2::new(0.7, 0.35));
 
         let variation = match look.finish {
             Finish::Glowing => {
-                return linear(look.color) * (0.6 + flow())
-                    + color::fire(flow() * grain.sqrt()) * 0.2;
+                return linear(look.color) * (0.6 + flow()) + color::fire(flow() * grain.sqrt()) * 0.2;
             }
             Finish::Liquid => {
                 states.remove(States::WET);
@@ -133,13 +119,8 @@ impl Surfaces<'_> {
     fn bevel(&self, hit: &Hit, within: Vec2, axes: [usize; 2]) -> f32 {
         let is_outer_edge = |(axis, along): (usize, f32)| {
             let beside = hit.at + IVec3::AXES[axis] * if along < 0.5 { -1 } else { 1 };
-            along.min(1.0 - along) * self.scale < 1.0
-                && self.grid.get(beside).is_none_or(Voxel::is_air)
+            along.min(1.0 - along) * self.scale < 1.0 && self.grid.get(beside).is_none_or(Voxel::is_air)
         };
-        if self.scale >= 10.0 && axes.into_iter().zip(within.to_array()).any(is_outer_edge) {
-            1.25
-        } else {
-            1.0
-        }
+        if self.scale >= 10.0 && axes.into_iter().zip(within.to_array()).any(is_outer_edge) { 1.25 } else { 1.0 }
     }
 }

@@ -48,9 +48,7 @@ impl Plane {
             Some((axis, at)) => (axis, Some(at.trim().parse().ok()?)),
             None => (text, None),
         };
-        let axis = [Axis::X, Axis::Y, Axis::Z]
-            .into_iter()
-            .find(|known| known.to_string() == axis.trim())?;
+        let axis = [Axis::X, Axis::Y, Axis::Z].into_iter().find(|known| known.to_string() == axis.trim())?;
         Some(Self { axis, at })
     }
 }

@@ -23,8 +23,7 @@ pub(super) struct BlockState {
 
 impl BlockState {
     fn text(&self) -> String {
-        let properties: Vec<_> =
-            self.properties.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        let properties: Vec<_> = self.properties.iter().map(|(key, value)| format!("{key}={value}")).collect();
         match properties.as_slice() {
             [] => self.name.clone(),
             _ => format!("{}[{}]", self.name, properties.join(",")),

@@ -50,18 +50,13 @@ impl Vector {
 
 /// Reads the box around all regions. Where they overlap, air gives way to blocks.
 pub(super) fn read(file: Litematic) -> Result<Model, Problem> {
-    let regions: Vec<_> = file
-        .regions
-        .into_iter()
-        .filter_map(|(name, region)| Some((name, region.bounds()?, region)))
-        .collect();
+    let regions: Vec<_> =
+        file.regions.into_iter().filter_map(|(name, region)| Some((name, region.bounds()?, region))).collect();
     let mut placed = 0;
     for (name, bounds, region) in &regions {
         let cells = volume(bounds.size())? as u64;
         if (region.block_states.len() as u64 / 8) * 64 < cells * u64::from(region.bits()) {
-            return Err(Problem::damaged(format!(
-                "region {name:?} has too few blocks for its size"
-            )));
+            return Err(Problem::damaged(format!("region {name:?} has too few blocks for its size")));
         }
         placed += cells;
     }
@@ -72,11 +67,7 @@ pub(super) fn read(file: Litematic) -> Result<Model, Problem> {
     let mut builder = Builder::new(whole.size(), file.minecraft_data_version)?;
     builder.model.extras.anchor = Some(Anchor { in_world: whole.min, from_player: whole.min });
     for (_, bounds, region) in regions {
-        region.place(
-            &mut builder,
-            whole.local(bounds.min),
-            bounds.size().map(|side| side as u32),
-        )?;
+        region.place(&mut builder, whole.local(bounds.min), bounds.size().map(|side| side as u32))?;
     }
     Ok(builder.finish())
 }
@@ -108,8 +99,7 @@ impl Region<'_> {
         }
 
         for block in self.tile_entities {
-            let [Some(x), Some(y), Some(z)] = ["x", "y", "z"].map(|key| block.get(key)?.as_i64())
-            else {
+            let [Some(x), Some(y), Some(z)] = ["x", "y", "z"].map(|key| block.get(key)?.as_i64()) else {
                 return Err(Problem::damaged("a block entity has no position"));
             };
             let position = from_fn(|axis| [x, y, z][axis].saturating_add(corner[axis].into()));

@@ -63,8 +63,7 @@ impl<'a> Document<'a> {
 }
 
 fn parse<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<T, Problem> {
-    fastnbt::from_bytes_with_opts(bytes, DeOpts::new().max_seq_len(bytes.len()))
-        .map_err(Problem::damaged)
+    fastnbt::from_bytes_with_opts(bytes, DeOpts::new().max_seq_len(bytes.len())).map_err(Problem::damaged)
 }
 
 fn decompress(file: &[u8], limit: u64) -> Result<Vec<u8>, Problem> {
@@ -197,8 +196,7 @@ mod tests {
     #[test]
     fn data_that_inflates_past_the_limit_is_refused() {
         let mut file = Vec::new();
-        let mut zeros =
-            flate2::read::GzEncoder::new(io::repeat(0).take(100_000), flate2::Compression::best());
+        let mut zeros = flate2::read::GzEncoder::new(io::repeat(0).take(100_000), flate2::Compression::best());
         zeros.read_to_end(&mut file).unwrap();
         assert_eq!(decompress(&file, 100_000).unwrap().len(), 100_000);
         assert!(matches!(decompress(&file, 99_999), Err(Problem::OverLimit { .. })));

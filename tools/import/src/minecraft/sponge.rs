@@ -84,8 +84,7 @@ pub(super) fn read(file: Schematic) -> Result<Model, Problem> {
 
     for mut block in blocks.block_entities {
         let position = block.get("Pos").and_then(vector);
-        let position =
-            position.ok_or_else(|| Problem::damaged("a block entity has no position"))?;
+        let position = position.ok_or_else(|| Problem::damaged("a block entity has no position"))?;
         if file.version == 3
             && let Some(Value::Compound(data)) = block.remove("Data")
         {
@@ -103,15 +102,11 @@ impl Schematic<'_> {
     fn anchor(&self) -> Anchor {
         let offset = self.offset.as_deref().and_then(triple).unwrap_or_default();
         let number = |key| Some(i64::from(self.metadata.get(key)?.as_i64()? as i32));
-        match (["WEOffsetX", "WEOffsetY", "WEOffsetZ"].map(number), self.metadata.get("WorldEdit"))
-        {
+        match (["WEOffsetX", "WEOffsetY", "WEOffsetZ"].map(number), self.metadata.get("WorldEdit")) {
             ([Some(x), Some(y), Some(z)], _) => Anchor { in_world: offset, from_player: [x, y, z] },
             (_, Some(Value::Compound(editor))) if self.version == 3 => {
                 let player = editor.get("Origin").and_then(vector).unwrap_or_default();
-                Anchor {
-                    in_world: from_fn(|axis| player[axis] + offset[axis]),
-                    from_player: offset,
-                }
+                Anchor { in_world: from_fn(|axis| player[axis] + offset[axis]), from_player: offset }
             }
             _ if self.version == 3 => Anchor { in_world: offset, from_player: offset },
             _ => Anchor { in_world: offset, from_player: [0; 3] },
@@ -135,8 +130,7 @@ fn decode_cells(data: &[u8], entries: &[Option<u16>], cells: &mut [u16]) -> Resu
     for &byte in data {
         number |= usize::from(byte & 0x7f) << shift;
         if byte < 0x80 {
-            let entry =
-                entries.get(number).copied().flatten().ok_or_else(|| not_in_palette(number))?;
+            let entry = entries.get(number).copied().flatten().ok_or_else(|| not_in_palette(number))?;
             *cells.next().ok_or_else(wrong_length)? = entry;
             (number, shift) = (0, 0);
         } else if shift < 21 {

@@ -7,7 +7,8 @@ use super::{block_name, look_up};
 use crate::color::distance;
 use crate::{Color, Entry};
 
-const DYES: &str = "white light_gray gray black brown red orange yellow lime green cyan light_blue blue purple magenta pink";
+const DYES: &str =
+    "white light_gray gray black brown red orange yellow lime green cyan light_blue blue purple magenta pink";
 const WOODS: &str = "oak spruce birch jungle acacia dark_oak";
 
 /// The blocks that may stand in for a material, where `DYE` and `WOOD` stand for each kind.
@@ -46,9 +47,7 @@ impl StandIns {
     pub fn state_for(&mut self, entry: &Entry) -> String {
         let choices = self.0.entry(patterns(&entry.material)).or_insert_with_key(|patterns| {
             let states = patterns.split(' ').flat_map(expand);
-            states
-                .filter_map(|state| look_up(block_name(&state)).map(|traits| (state, traits.color)))
-                .collect()
+            states.filter_map(|state| look_up(block_name(&state)).map(|traits| (state, traits.color))).collect()
         });
         let nearest = choices.iter().min_by_key(|(_, color)| distance(*color, entry.color));
         nearest.expect("every stand-in is in the block table").0.clone()

@@ -29,8 +29,7 @@ struct Header {
 
 pub(super) fn read(file: &Document) -> Result<Model, Problem> {
     let (header, mut blocks) = file.parse_except::<Header>("blocks")?;
-    let size = <[u32; 3]>::try_from(header.size)
-        .map_err(|_| Problem::damaged("the size is not three numbers"))?;
+    let size = <[u32; 3]>::try_from(header.size).map_err(|_| Problem::damaged("the size is not three numbers"))?;
     let palette = header.palette.as_ref().or(header.palettes.first());
     let palette = palette.ok_or_else(|| Problem::damaged("there is no palette"))?;
 
@@ -67,9 +66,7 @@ fn place_block(block: &mut Walk, entries: &[u16], builder: &mut Builder) -> Resu
     let model = &mut builder.model;
     let Some(index) = model.inside(position).map(|cell| model.index(cell)) else {
         let size = model.size;
-        return Err(Problem::damaged(format!(
-            "the block at {position:?} is outside the size {size:?}"
-        )));
+        return Err(Problem::damaged(format!("the block at {position:?} is outside the size {size:?}")));
     };
     model.cells[index] = *entries.get(state as usize).ok_or_else(|| not_in_palette(state))?;
     if let Some(data) = data {

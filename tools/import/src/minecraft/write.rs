@@ -43,10 +43,7 @@ pub(crate) fn write(model: &Model) -> Result<Export, Problem> {
         ("Offset", int_array(anchor.in_world)),
         ("Metadata", compound(metadata.map(|(key, offset)| (key, Value::Int(offset as i32))))),
         ("PaletteMax", Value::Int(palette.len() as i32)),
-        (
-            "Palette",
-            compound(palette.into_iter().map(|(state, number)| (state, Value::Int(number)))),
-        ),
+        ("Palette", compound(palette.into_iter().map(|(state, number)| (state, Value::Int(number))))),
         ("BlockData", Value::ByteArray(encode_cells(&model.cells, &numbers))),
         ("BlockEntities", Value::List(surviving_block_entities(model))),
     ]);
@@ -72,14 +69,12 @@ fn encode_cells(cells: &[u16], numbers: &[i32]) -> ByteArray {
 }
 
 fn surviving_block_entities(model: &Model) -> Vec<Value> {
-    let untouched = model.extras.block_entities.iter().filter(|block| {
-        model
-            .inside(block.position)
-            .is_some_and(|cell| model.cells[model.index(cell)] == block.entry)
-    });
+    let untouched =
+        model.extras.block_entities.iter().filter(|block| {
+            model.inside(block.position).is_some_and(|cell| model.cells[model.index(cell)] == block.entry)
+        });
     let compounds = untouched.map(|block| {
-        let identity =
-            [("Id", Value::String(block.id.clone())), ("Pos", int_array(block.position))];
+        let identity = [("Id", Value::String(block.id.clone())), ("Pos", int_array(block.position))];
         let data = block.data.iter().map(|(key, value)| (key.as_str(), value.clone()));
         compound(data.chain(identity))
     });
@@ -101,8 +96,7 @@ impl Serialize for Sorted<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self.0 {
             Value::Compound(fields) => {
-                BTreeMap::from_iter(fields.iter().map(|(key, value)| (key, Sorted(value))))
-                    .serialize(serializer)
+                BTreeMap::from_iter(fields.iter().map(|(key, value)| (key, Sorted(value)))).serialize(serializer)
             }
             Value::List(items) => serializer.collect_seq(items.iter().map(Sorted)),
             value => value.serialize(serializer),

@@ -30,8 +30,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Model, Problem> {
     let placed = scene.instances.iter().map(|instance| voxels(instance.shape).len() as u64).sum();
     limits::check(placed, limits::CELLS, "voxels placed")?;
 
-    let occupied: Vec<_> =
-        file.models.iter().map(|shape| Bounds::around(shape.voxels.iter().map(position))).collect();
+    let occupied: Vec<_> = file.models.iter().map(|shape| Bounds::around(shape.voxels.iter().map(position))).collect();
     let corners = scene.instances.iter().flat_map(|instance| {
         let corners = occupied[instance.shape].into_iter().flat_map(Bounds::corners);
         corners.map(|corner| instance.place(corner))
@@ -64,10 +63,6 @@ fn color_entry(file: &DotVoxData, slot: u8) -> Entry {
     let index = slot + 1;
     let color = file.palette.get(usize::from(slot)).unwrap_or(&DEFAULT_PALETTE[usize::from(slot)]);
     let material = file.materials.iter().find(|material| material.id == u32::from(index));
-    let surface =
-        material.map_or_else(BTreeMap::new, |m| m.properties.clone().into_iter().collect());
-    Entry {
-        source: Source::Vox { index, surface },
-        ..Entry::from_material("stone", [color.r, color.g, color.b])
-    }
+    let surface = material.map_or_else(BTreeMap::new, |m| m.properties.clone().into_iter().collect());
+    Entry { source: Source::Vox { index, surface }, ..Entry::from_material("stone", [color.r, color.g, color.b]) }
 }

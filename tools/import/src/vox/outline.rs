@@ -38,8 +38,7 @@ impl Outline {
     }
 
     fn add(&mut self, chunk: &Chunk) -> Result<(), Problem> {
-        let refuse =
-            |cause| Err(Problem::damaged(format!("chunk {} {cause}", chunk.id.escape_ascii())));
+        let refuse = |cause| Err(Problem::damaged(format!("chunk {} {cause}", chunk.id.escape_ascii())));
         match chunk.id {
             id if !id.is_ascii() => return refuse("has no valid name"),
             _ if !chunk.children.is_empty() => return refuse("has chunks nested in it"),
@@ -90,11 +89,7 @@ impl<'a> Chunk<'a> {
     fn take(bytes: &mut &'a [u8]) -> Result<Self, Problem> {
         let mut take = |length: u32| bytes.split_off(..length as usize).ok_or_else(cut_short);
         let header = take(12)?;
-        Ok(Self {
-            id: &header[..4],
-            content: take(number(header, 4)?)?,
-            children: take(number(header, 8)?)?,
-        })
+        Ok(Self { id: &header[..4], content: take(number(header, 4)?)?, children: take(number(header, 8)?)? })
     }
 }
 

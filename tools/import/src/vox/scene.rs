@@ -36,11 +36,9 @@ impl Transform {
             transform.signs = from_fn(|row| if bits & (16 << row) == 0 { 1 } else { -1 });
         }
         if let Some(text) = frame.get("_t") {
-            let numbers: Option<Vec<i32>> =
-                text.split_whitespace().map(|n| n.parse().ok()).collect();
+            let numbers: Option<Vec<i32>> = text.split_whitespace().map(|n| n.parse().ok()).collect();
             let numbers = numbers.and_then(|numbers| <[i32; 3]>::try_from(numbers).ok());
-            transform.translation =
-                numbers.ok_or_else(|| invalid("translation", text))?.map(i64::from);
+            transform.translation = numbers.ok_or_else(|| invalid("translation", text))?.map(i64::from);
         }
         Ok(transform)
     }
@@ -168,9 +166,7 @@ impl Walk<'_> {
 
     fn add_instance(&mut self, shape: usize, transform: &Transform) -> Result<(), Problem> {
         let Some(dot_vox::Model { size, .. }) = self.file.models.get(shape) else {
-            return Err(Problem::damaged(format!(
-                "the scene uses model {shape}, which is missing"
-            )));
+            return Err(Problem::damaged(format!("the scene uses model {shape}, which is missing")));
         };
         // A shape turns about the grid point at half its size, rounded down.
         let translation = [size.x, size.y, size.z].map(|side| -i64::from(side / 2));

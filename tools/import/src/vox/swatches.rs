@@ -77,12 +77,7 @@ impl Swatches {
 
         let mut waiting: Vec<_> = others
             .into_iter()
-            .map(|(swatch, (entries, cells))| Waiting {
-                swatch,
-                entries,
-                cells,
-                nearest: (u32::MAX, 0),
-            })
+            .map(|(swatch, (entries, cells))| Waiting { swatch, entries, cells, nearest: (u32::MAX, 0) })
             .collect();
         for other in &mut waiting {
             slots.iter().for_each(|(&slot, swatch)| other.consider(slot, swatch));
@@ -91,8 +86,7 @@ impl Swatches {
         let free: Vec<u8> = (1..=255).filter(|slot| !slots.contains_key(slot)).collect();
         for slot in free {
             let inexact = waiting.iter().filter(|other| other.nearest.0 > 0);
-            let Some(worst) = inexact.max_by_key(|other| u64::from(other.nearest.0) * other.cells)
-            else {
+            let Some(worst) = inexact.max_by_key(|other| u64::from(other.nearest.0) * other.cells) else {
                 break;
             };
             let swatch = worst.swatch.clone();

@@ -21,8 +21,7 @@ pub(crate) fn write(model: &Model) -> Result<Export, Problem> {
     let swatches = Swatches::fit(model)?;
     let tiles = cut_into_tiles(model, &swatches.slot_of_entry);
     let size = [model.size[0], model.size[2], model.size[1]];
-    let tile_size =
-        |corner: &[u32; 3]| from_fn::<_, 3, _>(|axis| TILE.min(size[axis] - corner[axis]));
+    let tile_size = |corner: &[u32; 3]| from_fn::<_, 3, _>(|axis| TILE.min(size[axis] - corner[axis]));
 
     let mut chunks = Bytes::default();
     for (corner, voxels) in &tiles {
@@ -37,12 +36,9 @@ pub(crate) fn write(model: &Model) -> Result<Export, Problem> {
     for ((corner, id), shape) in tiles.keys().zip(transform_ids).zip(0..) {
         // The editor's origin is the middle of the ground.
         let origin = [size[0] / 2, size[1] / 2, 0];
-        let [x, y, z] = from_fn(|axis| {
-            (corner[axis] + tile_size(corner)[axis] / 2) as i32 - origin[axis] as i32
-        });
+        let [x, y, z] = from_fn(|axis| (corner[axis] + tile_size(corner)[axis] / 2) as i32 - origin[axis] as i32);
         let centre = format!("{x} {y} {z}");
-        chunks
-            .chunk(b"nTRN", node(id).numbers([id + 1, NONE, 0, 1]).dict([("_t", centre.as_str())]));
+        chunks.chunk(b"nTRN", node(id).numbers([id + 1, NONE, 0, 1]).dict([("_t", centre.as_str())]));
         chunks.chunk(b"nSHP", node(id + 1).numbers([1, shape]).dict([]));
     }
     chunks.chunk(b"LAYR", node(0).numbers([NONE]));
@@ -106,9 +102,7 @@ impl Bytes {
     fn dict<'a>(self, pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
         let texts: Vec<&str> = pairs.into_iter().flat_map(<[&str; 2]>::from).collect();
         let start = self.numbers([texts.len() as u32 / 2]);
-        texts
-            .iter()
-            .fold(start, |bytes, text| bytes.numbers([text.len() as u32]).raw(text.as_bytes()))
+        texts.iter().fold(start, |bytes, text| bytes.numbers([text.len() as u32]).raw(text.as_bytes()))
     }
 
     fn chunk(&mut self, id: &[u8; 4], Self(content): Self) {

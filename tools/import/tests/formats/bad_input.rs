@@ -33,9 +33,7 @@ fn an_old_schematic_is_told_how_to_convert() {
 
 #[test]
 fn other_files_are_not_models() {
-    for file in
-        [&b""[..], b"\nsize = [1, 2, 3]", &gzip(&nbt!({ "Data": { "LevelName": "World" } }))]
-    {
+    for file in [&b""[..], b"\nsize = [1, 2, 3]", &gzip(&nbt!({ "Data": { "LevelName": "World" } }))] {
         assert_refused(file, "not a model");
     }
 }
@@ -60,9 +58,7 @@ fn a_voxel_list_shorter_than_its_count_is_refused() {
 
 #[test]
 fn a_scene_graph_past_a_limit_is_refused() {
-    let chain = |levels, width| {
-        (1..=levels).map(move |next| group(&vec![next; width])).chain([instance(0)])
-    };
+    let chain = |levels, width| (1..=levels).map(move |next| group(&vec![next; width])).chain([instance(0)]);
     assert_refused(&vox(chain(1000, 1).collect()), "levels of nesting");
     assert_refused(&vox(chain(4, 100).collect()), "scene nodes");
     let far = transform(2, &[("_t", "2147483647 0 0")]);

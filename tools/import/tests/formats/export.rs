@@ -44,12 +44,8 @@ fn an_untouched_chest_keeps_its_items_and_its_place_in_the_world() {
     burn(&mut world, [3, 0, 0]);
 
     let file = world.to_bytes(Format::Schem).unwrap().bytes;
-    let root: HashMap<String, Value> =
-        fastnbt::from_reader(flate2::read::GzDecoder::new(&*file)).unwrap();
-    assert_eq!(
-        root["BlockEntities"],
-        nbt!([{ "Id": "minecraft:chest", "Pos": triple(4), "Items": items }])
-    );
+    let root: HashMap<String, Value> = fastnbt::from_reader(flate2::read::GzDecoder::new(&*file)).unwrap();
+    assert_eq!(root["BlockEntities"], nbt!([{ "Id": "minecraft:chest", "Pos": triple(4), "Items": items }]));
     assert_eq!(root["DataVersion"], nbt!(3465));
     assert_eq!(root["Offset"], Value::IntArray(triple(107)));
     assert_eq!(root["Metadata"], nbt!({ "WEOffsetX": 7, "WEOffsetY": 0, "WEOffsetZ": 0 }));
@@ -93,8 +89,7 @@ fn colours_past_255_take_a_near_one() {
     // 200 well separated colours, each with a twin one step away.
     let mut model = Model::empty([400, 1, 1]).unwrap();
     for n in 0..400 {
-        let color =
-            [n / 2 % 6 * 50 + n % 2, n / 12 % 6 * 50, n / 72 * 50].map(|channel| channel as u8);
+        let color = [n / 2 % 6 * 50 + n % 2, n / 12 % 6 * 50, n / 72 * 50].map(|channel| channel as u8);
         model.cells[n] = model.add_entry(Entry::from_material("stone", color)).unwrap();
     }
     let file = model.to_bytes(Format::Vox).unwrap();
@@ -105,8 +100,7 @@ fn colours_past_255_take_a_near_one() {
 
 #[test]
 fn each_built_in_material_becomes_a_block_that_behaves_like_it() {
-    let same =
-        "air wood grass leaves cloth metal stone dirt sand glass water ice snow lava battery tnt";
+    let same = "air wood grass leaves cloth metal stone dirt sand glass water ice snow lava battery tnt";
     let other = [("oil", "wood"), ("flesh", "cloth"), ("ash", "sand"), ("salt_water", "water")];
     let rest = [("poison", "dirt"), ("torch", "wood"), ("unheard_of", "stone")];
     for (material, back) in same.split(' ').map(|name| (name, name)).chain(other).chain(rest) {
@@ -123,10 +117,7 @@ fn dyes_survive_a_trip_through_vox() {
     let mut colors_as_wool = colors.clone();
     colors_as_wool.remap([("*", "cloth")]).unwrap();
     assert_eq!(sources(&round_trip(&colors, Format::Schem))[1..], blocks[1..]);
-    assert_eq!(
-        sources(&round_trip(&colors_as_wool, Format::Schem))[..2],
-        ["red_wool", "lime_wool"]
-    );
+    assert_eq!(sources(&round_trip(&colors_as_wool, Format::Schem))[..2], ["red_wool", "lime_wool"]);
 }
 
 #[test]

@@ -71,10 +71,6 @@ fn blocks_have_their_material_and_the_games_resistance() {
         ("cave_air", "air", 0.0),
     ] {
         let entry = Entry::from_block(block).unwrap();
-        assert_eq!(
-            (entry.material.as_str(), entry.resistance),
-            (material, Some(resistance)),
-            "{block}"
-        );
+        assert_eq!((entry.material.as_str(), entry.resistance), (material, Some(resistance)), "{block}");
     }
 }

@@ -50,13 +50,8 @@ fn models_load_with_their_known_counts_and_survive_export() {
 #[ignore = "needs ../shared/data"]
 fn the_parks_lawn_and_trees_burn_and_its_paving_does_not() {
     let park = Model::read(data("vox/scene_park3.vox")).unwrap();
-    for (color, material) in
-        [([0, 0x98, 0x30], "grass"), ([0x64, 0xcc, 0], "leaves"), ([0x74; 3], "stone")]
-    {
-        assert_eq!(
-            park.palette.iter().find(|entry| entry.color == color).unwrap().material,
-            material
-        );
+    for (color, material) in [([0, 0x98, 0x30], "grass"), ([0x64, 0xcc, 0], "leaves"), ([0x74; 3], "stone")] {
+        assert_eq!(park.palette.iter().find(|entry| entry.color == color).unwrap().material, material);
     }
     assert!(!materials(&park).contains(&"water"));
 }
@@ -70,16 +65,11 @@ fn every_block_has_a_sensible_material_and_its_true_resistance() {
         let name = block["name"].as_str().unwrap();
         let resistance = block["resistance"].as_f64().unwrap() as f32;
         let nether = name.contains("crimson") || name.contains("warped");
-        let fuel =
-            ["wool", "planks", "leaves", "_log", "_wood"].iter().any(|end| name.ends_with(end));
+        let fuel = ["wool", "planks", "leaves", "_log", "_wood"].iter().any(|end| name.ends_with(end));
         let mineral = block["material"] == "mineable/pickaxe" && name != "coal_block";
         let entry = Entry::from_block(name);
         let right = entry.as_ref().is_some_and(|entry| {
-            let sensible = if nether || mineral {
-                !burns(&entry.material)
-            } else {
-                !fuel || burns(&entry.material)
-            };
+            let sensible = if nether || mineral { !burns(&entry.material) } else { !fuel || burns(&entry.material) };
             sensible && entry.resistance == Some(resistance)
         });
         if !right {

@@ -5,11 +5,9 @@ use crate::{load, materials, row_of};
 
 #[test]
 fn the_most_exact_key_wins_in_any_order() {
-    let mut table =
-        [("*", "sand"), ("*_log", "oil"), ("minecraft:oak_log", "ice"), ("oak_log[axis=x]", "tnt")];
+    let mut table = [("*", "sand"), ("*_log", "oil"), ("minecraft:oak_log", "ice"), ("oak_log[axis=x]", "tnt")];
     for _ in 0..2 {
-        let mut model =
-            row_of(&["stone", "birch_log", "oak_log[axis=y]", "oak_log[axis=x]", "cave_air"]);
+        let mut model = row_of(&["stone", "birch_log", "oak_log[axis=y]", "oak_log[axis=x]", "cave_air"]);
         model.remap(table).unwrap();
         assert_eq!(materials(&model), ["sand", "oil", "ice", "tnt", "air"]);
         assert_eq!(model.entry_at([0; 3]).resistance, None);
@@ -19,8 +17,7 @@ fn the_most_exact_key_wins_in_any_order() {
 
 #[test]
 fn a_vox_key_is_the_index_in_the_file() {
-    let mut model =
-        load(&bytes(&scene(vec![shape([2, 1, 1], &[[0, 0, 0, 12], [1, 0, 0, 1]])], vec![])));
+    let mut model = load(&bytes(&scene(vec![shape([2, 1, 1], &[[0, 0, 0, 12], [1, 0, 0, 1]])], vec![])));
     model.remap([("12", "oil"), ("1", "tnt")]).unwrap();
     assert_eq!(materials(&model), ["oil", "tnt"]);
     assert!(model.remap([("*_log", "oil")]).is_err());

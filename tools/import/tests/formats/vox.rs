@@ -18,15 +18,9 @@ fn z_up_becomes_y_up_without_mirroring() {
 fn a_groups_rotation_turns_its_childrens_offsets_too() {
     // 17 has the rows (0, -1, 0), (1, 0, 0), (0, 0, 1): a quarter turn that takes x to y. The bar's
     // centres are at x = 2.5 and 3.5, y = 0.5 before it, and so at y = 2.5 and 3.5, x = -0.5 after.
-    let shapes =
-        vec![shape([1; 3], &[[0, 0, 0, 9]]), shape([2, 1, 1], &[[0, 0, 0, 1], [1, 0, 0, 2]])];
-    let nodes = vec![
-        group(&[1, 2]),
-        instance(0),
-        transform(3, &[("_r", "17")]),
-        transform(4, &[("_t", "3 0 0")]),
-        instance(1),
-    ];
+    let shapes = vec![shape([1; 3], &[[0, 0, 0, 9]]), shape([2, 1, 1], &[[0, 0, 0, 1], [1, 0, 0, 2]])];
+    let nodes =
+        vec![group(&[1, 2]), instance(0), transform(3, &[("_r", "17")]), transform(4, &[("_t", "3 0 0")]), instance(1)];
     let model = load(&bytes(&scene(shapes, nodes)));
     assert_eq!(model.size, [2, 1, 4]);
     assert_eq!(sources(&model), ["2", ".", "1", ".", ".", ".", ".", "9"]);
@@ -40,16 +34,9 @@ fn hidden_nodes_and_layers_are_left_out() {
         child: 4,
         layer_id,
     };
-    let nodes = vec![
-        group(&[1, 2, 3]),
-        at("0 0 0", 0, "0"),
-        at("1 0 0", 0, "1"),
-        at("2 0 0", 1, "0"),
-        instance(0),
-    ];
+    let nodes = vec![group(&[1, 2, 3]), at("0 0 0", 0, "0"), at("1 0 0", 0, "1"), at("2 0 0", 1, "0"), instance(0)];
     let mut file = scene(vec![shape([1; 3], &[[0, 0, 0, 7]])], nodes);
-    file.layers =
-        ["0", "1"].map(|hidden| Layer { attributes: dict(&[("_hidden", hidden)]) }).into();
+    file.layers = ["0", "1"].map(|hidden| Layer { attributes: dict(&[("_hidden", hidden)]) }).into();
     assert_eq!(sources(&load(&bytes(&file))), ["7"]);
 }
 
@@ -67,8 +54,7 @@ fn an_animation_gives_its_first_frame() {
 
 #[test]
 fn a_render_type_belongs_to_the_index_in_the_file() {
-    let mut file =
-        scene(vec![shape([3, 1, 1], &[[0, 0, 0, 1], [1, 0, 0, 2], [2, 0, 0, 3]])], vec![]);
+    let mut file = scene(vec![shape([3, 1, 1], &[[0, 0, 0, 1], [1, 0, 0, 2], [2, 0, 0, 3]])], vec![]);
     file.palette = vec![Color { r: 120, g: 120, b: 120, a: 255 }; 256];
     let material = |(id, kind)| Material { id, properties: dict(&[("_type", kind)]) };
     file.materials = [(2, "_metal"), (3, "_glass")].map(material).into();

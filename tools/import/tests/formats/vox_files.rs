@@ -13,12 +13,7 @@ pub fn shape([x, y, z]: [u32; 3], voxels: &[[u8; 4]]) -> dot_vox::Model {
 }
 
 pub fn transform(child: u32, frame: &[(&str, &str)]) -> SceneNode {
-    SceneNode::Transform {
-        attributes: dict(&[]),
-        frames: vec![Frame::new(dict(frame))],
-        child,
-        layer_id: 0,
-    }
+    SceneNode::Transform { attributes: dict(&[]), frames: vec![Frame::new(dict(frame))], child, layer_id: 0 }
 }
 
 pub fn group(children: &[u32]) -> SceneNode {
@@ -26,23 +21,12 @@ pub fn group(children: &[u32]) -> SceneNode {
 }
 
 pub fn instance(model_id: u32) -> SceneNode {
-    SceneNode::Shape {
-        attributes: dict(&[]),
-        models: vec![ShapeModel { model_id, attributes: dict(&[]) }],
-    }
+    SceneNode::Shape { attributes: dict(&[]), models: vec![ShapeModel { model_id, attributes: dict(&[]) }] }
 }
 
 pub fn scene(models: Vec<dot_vox::Model>, scenes: Vec<SceneNode>) -> DotVoxData {
     let palette = DEFAULT_PALETTE.clone();
-    DotVoxData {
-        version: 150,
-        index_map: vec![],
-        models,
-        palette,
-        materials: vec![],
-        scenes,
-        layers: vec![],
-    }
+    DotVoxData { version: 150, index_map: vec![], models, palette, materials: vec![], scenes, layers: vec![] }
 }
 
 pub fn bytes(file: &DotVoxData) -> Vec<u8> {

@@ -10,13 +10,7 @@ use crate::tree::{Id, Tree};
 use crate::xpath;
 
 /// The first branch of `source[id]` that holds. `xpath()` conditions look at `data`.
-pub fn branch(
-    source: &Tree,
-    id: Id,
-    game: &Installation,
-    data: &Tree,
-    warnings: &mut Warnings,
-) -> Option<Id> {
+pub fn branch(source: &Tree, id: Id, game: &Installation, data: &Tree, warnings: &mut Warnings) -> Option<Id> {
     let facts = Facts { game, data };
     for &branch in source.children(id) {
         let element = &source[branch];

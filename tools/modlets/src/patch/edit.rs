@@ -190,7 +190,5 @@ fn fits(text: &str, pattern: &str) -> bool {
         return text == pattern;
     };
     let middle = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    middle
-        .and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)))
-        .is_some()
+    middle.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1))).is_some()
 }

@@ -32,8 +32,7 @@ impl<'a> Evaluator<'a> {
 
     fn spend(&self, steps: usize) -> Parsed<()> {
         self.spent.set(self.spent.get() + steps);
-        limits::check(self.spent.get(), limits::XPATH_STEPS, "steps to evaluate")
-            .map_err(|cause| cause.to_string())
+        limits::check(self.spent.get(), limits::XPATH_STEPS, "steps to evaluate").map_err(|cause| cause.to_string())
     }
 
     pub fn evaluate(&self, expression: &Expression<'a>, focus: Focus) -> Parsed<Value<'a>> {
@@ -82,9 +81,7 @@ impl<'a> Evaluator<'a> {
             Operator::Multiply => Value::Number(number(left) * number(right()?)),
             Operator::Divide => Value::Number(number(left) / number(right()?)),
             Operator::Modulo => Value::Number(number(left) % number(right()?)),
-            Operator::Union => {
-                Value::Nodes(self.ordered([left.nodes()?, right()?.nodes()?].concat())?)
-            }
+            Operator::Union => Value::Nodes(self.ordered([left.nodes()?, right()?.nodes()?].concat())?),
             comparison => Value::Bool(self.compare(&left, comparison, &right()?)?),
         })
     }
@@ -122,8 +119,7 @@ impl<'a> Evaluator<'a> {
 
     fn step(&self, from: &[Hit], step: &Step<'a>) -> Parsed<Vec<Hit>> {
         let select = |hit| self.filter(self.candidates(hit, step)?, &step.predicates);
-        let backwards =
-            matches!(step.axis, Axis::Ancestor | Axis::AncestorOrSelf | Axis::PrecedingSibling);
+        let backwards = matches!(step.axis, Axis::Ancestor | Axis::AncestorOrSelf | Axis::PrecedingSibling);
         if let [only] = *from {
             let mut nodes = select(only)?;
             if backwards {
@@ -158,9 +154,8 @@ impl<'a> Evaluator<'a> {
             _ => self.axis(from, step.axis),
         };
         self.spend(nodes.len() + 1)?;
-        let principal = |hit: &Hit| {
-            *hit != DOCUMENT.into() && hit.attribute.is_some() == (step.axis == Axis::Attribute)
-        };
+        let principal =
+            |hit: &Hit| *hit != DOCUMENT.into() && hit.attribute.is_some() == (step.axis == Axis::Attribute);
         nodes.retain(|hit| match step.test {
             Test::AnyNode => true,
             Test::AnyName => principal(hit),
@@ -188,9 +183,9 @@ impl<'a> Evaluator<'a> {
             Axis::AncestorOrSelf => [vec![from], hits(ancestors())].concat(),
             Axis::DescendantOrSelf if from.attribute.is_some() => vec![from],
             _ if from.attribute.is_some() => vec![],
-            Axis::Attribute => (0..tree[element].attributes.len())
-                .map(|index| Hit { element, attribute: Some(index) })
-                .collect(),
+            Axis::Attribute => {
+                (0..tree[element].attributes.len()).map(|index| Hit { element, attribute: Some(index) }).collect()
+            }
             Axis::Child => hits(tree.children(element).iter().copied()),
             Axis::Descendant => hits(tree.subtree(element).skip(1)),
             Axis::DescendantOrSelf => hits(tree.subtree(element)),

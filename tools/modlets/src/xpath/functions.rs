@@ -65,12 +65,7 @@ impl Function {
         matches!(self, Count | Last | Number | Position | StringLength)
     }
 
-    pub fn call<'a>(
-        self,
-        mut arguments: Vec<Value<'a>>,
-        focus: Focus,
-        tree: &'a Tree,
-    ) -> Parsed<Value<'a>> {
+    pub fn call<'a>(self, mut arguments: Vec<Value<'a>>, focus: Focus, tree: &'a Tree) -> Parsed<Value<'a>> {
         if arguments.is_empty() {
             arguments.push(Value::Nodes(vec![focus.hit]));
         }
@@ -95,15 +90,9 @@ impl Function {
                 let nodes = arguments.remove(0).nodes()?;
                 Value::Text(nodes.first().map_or("", |hit| hit.name(tree)).into())
             }
-            Self::NormalizeSpace => {
-                owned(text(0).split_ascii_whitespace().collect::<Vec<_>>().join(" "))
-            }
-            Self::SubstringBefore => {
-                owned(text(0).split_once(&*text(1)).unwrap_or_default().0.into())
-            }
-            Self::SubstringAfter => {
-                owned(text(0).split_once(&*text(1)).unwrap_or_default().1.into())
-            }
+            Self::NormalizeSpace => owned(text(0).split_ascii_whitespace().collect::<Vec<_>>().join(" ")),
+            Self::SubstringBefore => owned(text(0).split_once(&*text(1)).unwrap_or_default().0.into()),
+            Self::SubstringAfter => owned(text(0).split_once(&*text(1)).unwrap_or_default().1.into()),
             Self::Substring => {
                 let rounded = |value: &Value<'a>| (value.number(tree) + 0.5).floor();
                 let start = rounded(&arguments[1]);
@@ -113,8 +102,7 @@ impl Function {
             }
             Self::Translate => {
                 let (from, to) = (text(1), text(2));
-                let translate =
-                    |c| from.chars().position(|f| f == c).map_or(Some(c), |at| to.chars().nth(at));
+                let translate = |c| from.chars().position(|f| f == c).map_or(Some(c), |at| to.chars().nth(at));
                 owned(text(0).chars().filter_map(translate).collect())
             }
         })

@@ -228,9 +228,7 @@ impl Expression<'_> {
         match self {
             Self::Call(Function::Position | Function::Last, _) => true,
             Self::Call(_, arguments) => arguments.iter().any(Self::reads_position),
-            Self::Chain(first, rest) => {
-                first.reads_position() || rest.iter().any(|(_, next)| next.reads_position())
-            }
+            Self::Chain(first, rest) => first.reads_position() || rest.iter().any(|(_, next)| next.reads_position()),
             _ => false,
         }
     }

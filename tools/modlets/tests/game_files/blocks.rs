@@ -58,12 +58,7 @@ fn what_param1_lists_is_not_inherited_nor_passed_on() {
              <property name="Extends" value="parent" param1="MaxDamage, Explosion"/></block>"#,
         &block(
             "parent",
-            &[
-                ("Material", "Mpine"),
-                ("MaxDamage", "9"),
-                ("FireSound", "inherited"),
-                ("Explosion.ParticleIndex", "1"),
-            ],
+            &[("Material", "Mpine"), ("MaxDamage", "9"), ("FireSound", "inherited"), ("Explosion.ParticleIndex", "1")],
         ),
     ];
     let materials = &Game::with_blocks(&blocks.concat()).document()["material"];

@@ -10,9 +10,8 @@ fn adds(name: &str) -> String {
 
 #[test]
 fn modlets_apply_as_listed_and_a_mods_folder_by_name() {
-    let game = ["Zinc", "0-core", "ash"]
-        .into_iter()
-        .fold(Game::with_blocks(""), |game, name| game.modlet(name, &adds(name)));
+    let game =
+        ["Zinc", "0-core", "ash"].into_iter().fold(Game::with_blocks(""), |game, name| game.modlet(name, &adds(name)));
     let order = |names: &[&str]| {
         let folders: Vec<_> = names.iter().map(|name| game.path(name)).collect();
         load(&folders).map(|config| ids(&config.document()))

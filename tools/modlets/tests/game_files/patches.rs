@@ -86,9 +86,7 @@ fn a_conditional_takes_one_branch_among_patches_or_data() {
         ("xpath('/blocks/block') != null", "b yes"),
     ] {
         let choose = |yes: &str, no: &str| {
-            format!(
-                r#"<conditional><if cond="{condition}">{yes}</if><else>{no}</else></conditional>"#
-            )
+            format!(r#"<conditional><if cond="{condition}">{yes}</if><else>{no}</else></conditional>"#)
         };
         let patches = choose("<remove xpath='//block[1]'/>", "<remove xpath='//block[2]'/>");
         let data = choose("<block name='yes'/>", "<block name='no'/>");

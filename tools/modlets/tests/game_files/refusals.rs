@@ -32,8 +32,7 @@ fn entities_cannot_be_declared() {
 fn an_include_stays_inside_its_modlet() {
     let elsewhere = Game::with_blocks("");
     let absolute = elsewhere.path("Data/Config/blocks.xml");
-    for name in ["../../../Data/Config/blocks.xml", "..\\..\\m2\\x.xml", absolute.to_str().unwrap()]
-    {
+    for name in ["../../../Data/Config/blocks.xml", "..\\..\\m2\\x.xml", absolute.to_str().unwrap()] {
         let error = includes(name).load().unwrap_err();
         assert!(matches!(error.cause, Cause::IncludeOutside(_)), "{error}");
         assert_eq!(error.line, Some(2));

@@ -7,9 +7,7 @@ use emberfield_render::{Animation, States};
 use crate::world::{STONE, World, plain, small};
 
 fn record(worlds: &[&World]) -> Vec<gif::Frame<'static>> {
-    let mut gif =
-        Animation::start(Vec::new(), worlds[0], small("isometric"), Duration::from_millis(80))
-            .unwrap();
+    let mut gif = Animation::start(Vec::new(), worlds[0], small("isometric"), Duration::from_millis(80)).unwrap();
     worlds[1..].iter().for_each(|&world| gif.add_frame(world).unwrap());
     let file = gif.finish(Duration::from_secs(2)).unwrap();
     let mut options = gif::DecodeOptions::new();
@@ -28,8 +26,7 @@ fn a_fire_that_starts_after_the_first_frame_keeps_its_colours() {
         let pixels = frame.buffer.as_chunks::<4>().0.iter().zip(shown);
         pixels.filter(|(new, _)| new[3] != 0).for_each(|(new, shown)| *shown = *new);
     }
-    let channels =
-        screen.iter().flat_map(|pixel| &pixel[..3]).zip(expected.pixels().as_flattened());
+    let channels = screen.iter().flat_map(|pixel| &pixel[..3]).zip(expected.pixels().as_flattened());
     let error: usize = channels.map(|(shown, &wanted)| usize::from(shown.abs_diff(wanted))).sum();
     assert!(error < 5 * 3 * screen.len(), "the mean error is over 2% of a channel");
 }
@@ -38,7 +35,6 @@ fn a_fire_that_starts_after_the_first_frame_keeps_its_colours() {
 fn a_still_world_costs_one_pixel_a_frame() {
     let world = World::floor(plain(STONE));
     let frames = record(&[&world, &world]);
-    let later: Vec<_> =
-        frames[1..].iter().map(|frame| (frame.width, frame.height, frame.delay)).collect();
+    let later: Vec<_> = frames[1..].iter().map(|frame| (frame.width, frame.height, frame.delay)).collect();
     assert_eq!(later, [(1, 1, 8), (1, 1, 200)]);
 }

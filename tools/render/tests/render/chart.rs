@@ -4,12 +4,7 @@ use emberfield_render::{Chart, Error, Series};
 
 fn svg(label: &str, values: &[f64]) -> Result<String, Error> {
     let series = vec![Series { label: label.into(), values: values.into() }];
-    let chart = Chart {
-        title: label.into(),
-        unit: label.into(),
-        categories: vec![label.into(); 2],
-        series,
-    };
+    let chart = Chart { title: label.into(), unit: label.into(), categories: vec![label.into(); 2], series };
     let mut file = Vec::new();
     chart.write_svg(&mut file)?;
     Ok(String::from_utf8(file).unwrap())
@@ -28,8 +23,7 @@ fn bars_are_in_proportion() {
     let file = svg("heat", &[1e9, 4e9]).unwrap();
     let document = roxmltree::Document::parse(&file).unwrap();
     let bars = document.descendants().filter(|node| node.has_tag_name("rect")).rev().take(2);
-    let widths: Vec<f64> =
-        bars.map(|bar| bar.attribute("width").unwrap().parse().unwrap()).collect();
+    let widths: Vec<f64> = bars.map(|bar| bar.attribute("width").unwrap().parse().unwrap()).collect();
     assert_eq!(widths[0] / widths[1], 4.0);
     assert!(file.contains(">4.00 G<"));
 }

@@ -1,8 +1,6 @@
 //! A world given as a function from a place to a cell, which checks that every read keeps the contract of `Source`.
 
-use emberfield_render::{
-    Body, Bounds, CHUNK, Finish, Look, Options, Picture, Rgb, Source, States, draw,
-};
+use emberfield_render::{Body, Bounds, CHUNK, Finish, Look, Options, Picture, Rgb, Source, States, draw};
 
 pub const AIR: u16 = 0;
 pub const STONE: u16 = 1;
@@ -26,20 +24,9 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(
-        min: [i32; 3],
-        max: [i32; 3],
-        cell: impl Fn([i32; 3]) -> Cell + Sync + 'static,
-    ) -> Self {
+    pub fn new(min: [i32; 3], max: [i32; 3], cell: impl Fn([i32; 3]) -> Cell + Sync + 'static) -> Self {
         let bounds = Bounds { min, max };
-        Self {
-            bounds,
-            cell: Box::new(cell),
-            uniform: false,
-            paint: None,
-            bodies: Vec::new(),
-            tick: 0,
-        }
+        Self { bounds, cell: Box::new(cell), uniform: false, paint: None, bodies: Vec::new(), tick: 0 }
     }
 
     /// A flat world of 8 x 8 like cells.
@@ -56,10 +43,7 @@ impl World {
             assert!(self.bounds.min[axis] <= min[axis] && max[axis] <= self.bounds.max[axis]);
             assert_eq!(min[axis].div_euclid(CHUNK), max[axis].div_euclid(CHUNK));
         }
-        assert_eq!(
-            (0..3).map(|axis| (max[axis] - min[axis] + 1) as usize).product::<usize>(),
-            count
-        );
+        assert_eq!((0..3).map(|axis| (max[axis] - min[axis] + 1) as usize).product::<usize>(), count);
         let rows = (min[1]..=max[1]).flat_map(move |y| (min[2]..=max[2]).map(move |z| (y, z)));
         rows.flat_map(move |(y, z)| (min[0]..=max[0]).map(move |x| (self.cell)([x, y, z])))
     }
@@ -83,9 +67,7 @@ impl Source for World {
     }
 
     fn read_temperatures(&self, region: Bounds, degrees: &mut [f32]) {
-        self.cells(region, degrees.len())
-            .zip(degrees)
-            .for_each(|(cell, degrees)| *degrees = cell.2);
+        self.cells(region, degrees.len()).zip(degrees).for_each(|(cell, degrees)| *degrees = cell.2);
     }
 
     fn is_uniform(&self, _: [i32; 3]) -> bool {

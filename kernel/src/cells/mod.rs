@@ -1,0 +1,270 @@
+//! The world's chunks, and the book-keeping that every change to one must go through.
+//!
+//! [`Cells::edit`] is the only door to a chunk outside the sweep. It forgets what was cached about the
+//! bands that change and queues them for waking, so no system has to remember to.
+
+mod archive;
+mod fill;
+mod hash;
+mod read;
+mod temper;
+mod wake;
+
+use std::sync::OnceLock;
+
+pub(crate) use archive::Archive;
+use emberfield_layout::{Bands, Channel, Chunk, ChunkMap, ChunkPos, LocalBox, LocalCell, Materials};
+pub use hash::hash_of_cell;
+pub(crate) use read::states_of;
+pub use read::{Cell, Census};
+pub(crate) use wake::Stir;
+
+use crate::sweep::Facts;
+use crate::tables::{Surroundings, Traits};
+use crate::units::{self, Heat};
+use crate::{CellPos, MaterialId};
+
+/// A chunk and what is cached about it.
+#[derive(Default)]
+pub(crate) struct Slot {
+    pub chunk: Chunk,
+    /// Exists only while the chunk or a neighbour is awake.
+    pub facts: Option<Box<Facts>>,
+    hash: OnceLock<u64>,
+}
+
+/// What the tick needs to know about a chunk without visiting it.
+#[derive(Clone, Copy, Default)]
+struct Marks {
+    /// Changes from outside the sweep that have yet to wake anything.
+    edits: Stir,
+    /// The bands that the next tick sweeps.
+    awake: Bands,
+    temper: temper::Temper,
+    /// Its materials may have begun to hold a quantity that its planes lack.
+    redefined: bool,
+    /// Whether it is in each of the lists of [`Cells`].
+    in_edited: bool,
+    in_unarchived: bool,
+    in_changed: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Cells {
+    pub map: ChunkMap,
+    pub slots: Vec<Slot>,
+    marks: Vec<Marks>,
+    /// The bands of each chunk that might change, or change others, with no cause from outside.
+    lively: Vec<Bands>,
+    edited: Vec<u32>,
+    awake: Vec<u32>,
+    unarchived: Vec<u32>,
+    changed: Vec<ChunkPos>,
+    archive: Archive,
+    tempers: temper::Tempers,
+    /// Whether it matters which cells are open to the sky, so that a change can affect those far below.
+    pub sky_matters: bool,
+    /// The memory when it was last counted, plus the most that it can have grown by since.
+    pub at_most_bytes: usize,
+}
+
+impl Cells {
+    /// No chunks, with all those of `old` listed as changed.
+    pub fn replacing(old: &Self) -> Self {
+        let changed = old.map.slots().map(|slot| old.map.position(slot)).chain(old.changed.iter().copied());
+        Self { changed: changed.collect::<std::collections::BTreeSet<_>>().into_iter().collect(), ..Self::default() }
+    }
+
+    /// Must be called if material ids may have come to mean other materials.
+    pub fn forget_hashes(&mut self) {
+        self.slots.iter_mut().for_each(|slot| slot.hash = OnceLock::new());
+    }
+
+    #[inline]
+    pub fn chunk(&self, slot: u32) -> &Chunk {
+        &self.slots[slot as usize].chunk
+    }
+
+    #[inline]
+    pub fn chunk_at(&self, position: ChunkPos) -> Option<&Chunk> {
+        self.map.slot(position).map(|slot| self.chunk(slot))
+    }
+
+    #[inline]
+    pub fn material(&self, cell: CellPos) -> MaterialId {
+        self.chunk_at(ChunkPos::of(cell)).map_or(MaterialId::VOID, |chunk| chunk.materials.get(LocalCell::of(cell)))
+    }
+
+    /// Moves a point, an axis and at most half a cell at a time, until something solid or void is in the
+    /// way. Returns the axes on which it was stopped.
+    pub fn slide(&self, tables: &crate::tables::Tables, point: &mut units::Point, by: units::Point) -> [bool; 3] {
+        let stops = |material| material != MaterialId::AIR && !tables.traits(material).liquid;
+        [0, 1, 2].map(|axis| {
+            let mut left = by[axis];
+            while left != 0 {
+                let (mut next, step) = (*point, left.clamp(-units::PER_CELL / 2, units::PER_CELL / 2));
+                next[axis] += step;
+                if units::cell_of(next) != units::cell_of(*point) && stops(self.material(units::cell_of(next))) {
+                    return true;
+                }
+                (*point, left) = (next, left - step);
+            }
+            false
+        })
+    }
+
+    /// Gives `each` the part of a small box that lies in each chunk that exists.
+    #[inline]
+    pub fn visit(&self, cells: crate::CellBox, mut each: impl FnMut(u32, ChunkPos, LocalBox)) {
+        let grid = cells.chunk_grid();
+        for y in grid.from[1]..grid.to[1] + 1 {
+            for z in grid.from[2]..grid.to[2] + 1 {
+                for x in grid.from[0]..grid.to[0] + 1 {
+                    let position = ChunkPos([x, y, z]);
+                    if let Some((slot, part)) = self.map.slot(position).zip(cells.within(position)) {
+                        each(slot, position, part);
+                    }
+                }
+            }
+        }
+    }
+
+    /// The slots of the chunks that have a loaded cell.
+    pub fn loaded(&self) -> impl Iterator<Item = u32> {
+        self.map.slots().filter(|&slot| self.chunk(slot).materials.present().some())
+    }
+
+    /// The materials of the chunks that share an x and a z with `position`, highest first.
+    pub fn column(&self, position: ChunkPos) -> impl Iterator<Item = (ChunkPos, &Materials)> {
+        self.map.column(position).map(|slot| (self.map.position(slot), &self.chunk(slot).materials))
+    }
+
+    /// The slot of the chunk at `position`, which is added, all void, if it is new.
+    #[inline]
+    pub fn ensure(&mut self, position: ChunkPos) -> u32 {
+        self.map.slot(position).unwrap_or_else(|| {
+            let slot = self.map.insert(position);
+            self.slots.resize_with(self.map.capacity(), Slot::default);
+            self.marks.resize(self.map.capacity(), Marks::default());
+            self.lively.resize(self.map.capacity(), Bands::NONE);
+            slot
+        })
+    }
+
+    /// The chunk in `slot`, to change within `part`.
+    #[inline]
+    pub fn edit(&mut self, slot: u32, part: LocalBox) -> &mut Chunk {
+        self.edit_bands(slot, Stir::of_box(part))
+    }
+
+    /// The chunk in `slot`, to change within `stir`.
+    #[inline]
+    pub fn edit_bands(&mut self, slot: u32, stir: Stir) -> &mut Chunk {
+        self.disturb(slot, stir);
+        self.written(slot);
+        if self.sky_matters {
+            self.sky_changed(slot);
+        }
+        let Slot { chunk, facts, .. } = &mut self.slots[slot as usize];
+        if let Some(facts) = facts {
+            facts.forget(stir.bands);
+        }
+        chunk
+    }
+
+    /// Notes that the values in a chunk have changed.
+    #[inline]
+    pub fn written(&mut self, slot: u32) {
+        self.slots[slot as usize].hash.take();
+        if !std::mem::replace(&mut self.marks[slot as usize].in_unarchived, true) {
+            self.unarchived.push(slot);
+        }
+    }
+
+    /// Notes that a chunk has given storage back, which the archive must then let go of too.
+    pub fn shrunk(&mut self, slot: u32) {
+        self.written(slot);
+        self.appraise_planes(slot);
+    }
+
+    /// Notes that a material or a visible state in a chunk has changed.
+    #[inline]
+    pub fn looks_changed(&mut self, slot: u32) {
+        if !std::mem::replace(&mut self.marks[slot as usize].in_changed, true) {
+            self.changed.push(self.map.position(slot));
+        }
+    }
+
+    /// Notes that other cells, in a chunk or below it, may now be the ones open to the sky.
+    pub fn sky_changed(&mut self, slot: u32) {
+        let position = self.map.position(slot);
+        let below: smallvec::SmallVec<[u32; 16]> =
+            self.map.column(position).filter(|&other| self.map.position(other).0[1] <= position.0[1]).collect();
+        for slot in below {
+            self.slots[slot as usize].facts.iter_mut().for_each(|facts| facts.forget_sky());
+            self.disturb(slot, Stir::whole(Bands::ALL));
+            self.looks_changed(slot);
+        }
+    }
+
+    /// Moves the chunks whose looks have changed into `into`, in order.
+    pub fn take_changed(&mut self, into: &mut Vec<ChunkPos>) {
+        into.clear();
+        std::mem::swap(&mut self.changed, into);
+        for slot in into.iter().filter_map(|&position| self.map.slot(position)) {
+            self.marks[slot as usize].in_changed = false;
+        }
+        into.sort_unstable();
+        into.dedup();
+    }
+
+    /// Bytes held by the chunks and their caches.
+    pub fn memory(&self) -> usize {
+        let each = |slot: &Slot| slot.chunk.memory() + slot.facts.as_ref().map_or(0, |facts| facts.memory());
+        let fixed = size_of::<Slot>() + size_of::<Marks>() + size_of::<Bands>();
+        self.map.memory() + self.slots.capacity() * fixed + self.slots.iter().map(each).sum::<usize>()
+    }
+}
+
+/// Turns a cell into another material. It keeps its four quantities, but is neither burnt nor damaged.
+pub(crate) fn transform(
+    chunk: &mut Chunk,
+    cell: LocalCell,
+    into: MaterialId,
+    traits: &Traits,
+    ambient: impl FnOnce() -> Heat,
+) {
+    chunk.materials.set(cell, into);
+    for channel in [Channel::FuelSpent, Channel::DamageLow, Channel::DamageHigh, Channel::Flame] {
+        chunk[channel].set(cell, 0);
+    }
+    impose_holds(chunk, cell, traits, ambient);
+}
+
+/// Gives a cell the quantities that its material holds.
+pub(crate) fn impose_holds(chunk: &mut Chunk, cell: LocalCell, traits: &Traits, ambient: impl FnOnce() -> Heat) {
+    if let Some(temperature) = traits.held_heat {
+        chunk[Channel::Heat].set(cell, units::offset(temperature, ambient()));
+    }
+    for (plane, held) in chunk.planes[1..].iter_mut().zip(traits.held).filter(|&(_, held)| held > 0) {
+        plane.set(cell, plane.get(cell).max(held));
+    }
+}
+
+/// Writes the ambient temperature of each cell of a band.
+#[inline(always)]
+pub(crate) fn ambient_of_band(
+    surroundings: &Surroundings,
+    chunk: ChunkPos,
+    band: usize,
+    out: &mut emberfield_layout::Band,
+) {
+    out.0.as_flattened_mut().fill(surroundings.ambient_at_height(chunk.origin()[1] + band as i32 / 2));
+    for climate in &surroundings.climates {
+        for part in climate.cells.within(chunk).into_iter().filter(|part| part.bands().has(band)) {
+            for row in &mut out.0[part.rows(band)] {
+                row[part.lanes()].iter_mut().for_each(|ambient| *ambient = climate.alter(*ambient));
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Whether cells that hold nothing but zeros can be left alone.
+//!
+//! Most can. This is what lets a change of weather, or a fill of a billion cells, wake only the few
+//! chunks where something would happen. It errs toward waking.
+
+use std::ops::RangeInclusive;
+
+use emberfield_layout::{Bands, Channel};
+use rustc_hash::FxHashMap;
+
+use super::Cells;
+use crate::tables::{Effect, MOST_REACH, Reach, Readings, SignalKind, Step, Tables, Traits};
+use crate::units::{FULL, Heat};
+use crate::{MaterialId, State, States};
+
+/// What resting cells might do.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Temper {
+    /// Change, or change another cell.
+    stirs: bool,
+    /// Send a signal, which a body could receive.
+    emits: bool,
+    /// Hold water, charge or poison.
+    holds: bool,
+}
+
+/// Tempers by material and range of ambient temperature.
+pub(super) type Tempers = FxHashMap<(MaterialId, Heat, Heat), Temper>;
+
+impl Cells {
+    /// Works out again which bands of a chunk are lively.
+    pub fn appraise(&mut self, slot: u32, tables: &Tables) {
+        let ambient = tables.surroundings.ambient_range(self.map.position(slot).cells().grown(MOST_REACH as u32));
+        let mut all = Temper::default();
+        for &material in
+            self.slots[slot as usize].chunk.materials.palette().iter().filter(|&&id| id != MaterialId::VOID)
+        {
+            let known = self.tempers.entry((material, *ambient.start(), *ambient.end()));
+            let one = known.or_insert_with(|| temper(tables, tables.traits(material), &ambient));
+            all = Temper { stirs: all.stirs | one.stirs, emits: all.emits | one.emits, holds: all.holds | one.holds };
+        }
+        self.marks[slot as usize].temper = all;
+        self.appraise_planes(slot);
+    }
+
+    /// The same, for a chunk whose materials have not changed.
+    pub fn appraise_planes(&mut self, slot: u32) {
+        let (chunk, marks) = (self.chunk(slot), &self.marks[slot as usize]);
+        let channels = [Channel::Heat, Channel::Water, Channel::Charge, Channel::Poison, Channel::Flame];
+        let used = channels.iter().fold(Bands::NONE, |used, &channel| used | chunk[channel].used());
+        let everywhere = marks.temper.stirs || marks.temper.holds && marks.redefined;
+        self.lively[slot as usize] = chunk.materials.present() & if everywhere { Bands::ALL } else { used };
+    }
+
+    /// The bands of a chunk that might send a signal.
+    #[inline]
+    pub fn emitting(&self, slot: u32) -> Bands {
+        if self.marks[slot as usize].temper.emits { Bands::ALL } else { self.lively[slot as usize] }
+    }
+}
+
+fn temper(tables: &Tables, traits: &Traits, ambient: &RangeInclusive<Heat>) -> Temper {
+    let (low, high) = (*ambient.start(), *ambient.end());
+    // States change only at thresholds, so trying each side of each finds every combination.
+    let thresholds = [low, high, traits.ignition, tables.freezing, tables.hot_above, tables.cold_below];
+    let temperatures = thresholds.into_iter().flat_map(|at| [at - 1, at, at + 1]).map(|near| near.clamp(low, high));
+    let readings = |temperature, water| Readings { temperature, water, may_ignite: true, ..Readings::default() };
+    let dry_or_rained_on = temperatures.flat_map(|temperature| [readings(temperature, 0), readings(temperature, FULL)]);
+    let mut possible: Vec<States> = dry_or_rained_on.map(|readings| tables.states(traits, readings)).collect();
+    possible.sort_unstable_by_key(|states| states.0);
+    possible.dedup();
+
+    let moves_zero = |step: &Step| match (step.effect, step.channel) {
+        (Effect::Conduct { .. }, _) => false,
+        (Effect::Add { .. }, Channel::Heat) if step.reach == Reach::Weather => false,
+        (Effect::Add { rises, bound, .. }, Channel::Heat) => rises && bound > low || !rises && bound < high,
+        (Effect::Add { rises, .. }, _) => rises,
+    };
+    let acts = |step: &Step, states| match step.reach {
+        Reach::Own => step.from.accepts(traits, states) && step.to.accepts(traits, states),
+        Reach::Weather => step.to.accepts(traits, states),
+        Reach::Submerged | Reach::Signal(_) => step.from.accepts(traits, states),
+    };
+    let mut steps = tables.program.steps.iter().filter(|step| step.acts_on_cells() && moves_zero(step));
+    let mut spreads = tables.program.signals.iter().filter(|signal| matches!(signal.kind, SignalKind::Spread(_)));
+    Temper {
+        stirs: traits.held_heat.is_some()
+            || high > traits.melt_at
+            || low <= traits.freeze_at
+            || possible.iter().any(|states| states.has(State::Burning))
+            || steps.any(|step| possible.iter().any(|&states| acts(step, states))),
+        emits: spreads.any(|signal| possible.iter().any(|&states| signal.source.accepts(traits, states))),
+        holds: traits.holds_any(),
+    }
+}

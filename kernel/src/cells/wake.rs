@@ -1,0 +1,170 @@
+//! Which bands the next tick sweeps.
+//!
+//! A band is swept if something within reach of it *stirred* on the last tick: it changed, or a later
+//! tick's rounding could change it. An edit stirs too, but only near something lively, so building in
+//! a cold world wakes nothing.
+
+use emberfield_layout::{Bands, EDGE, LocalBox, Mask};
+
+use super::{Cells, Marks, Slot};
+use crate::tables::{MOST_REACH, Tables};
+
+/// The bands of a chunk in which something stirred, and those in which it was within reach of each side.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Stir {
+    pub bands: Bands,
+    /// Low x, high x, the band's first rows and its last.
+    sides: [Bands; 4],
+}
+
+impl Stir {
+    pub fn whole(bands: Bands) -> Self {
+        Self { bands, sides: [bands; 4] }
+    }
+
+    #[inline]
+    pub fn of_box(part: LocalBox) -> Self {
+        let bands = part.bands();
+        let (west, east) = (*part.lanes().start() < MOST_REACH, *part.lanes().end() >= EDGE - MOST_REACH);
+        Self { bands, sides: [west, east, true, true].map(|near| if near { bands } else { Bands::NONE }) }
+    }
+
+    /// Adds the cells of one band.
+    #[inline(always)]
+    pub fn add(&mut self, band: usize, cells: &Mask, reach: usize) {
+        let any = |lanes: &[i16]| lanes.iter().fold(0, |any, &lane| any | lane) as u16;
+        let rows = any(&cells.0);
+        if rows != 0 {
+            let near =
+                [any(&cells.0[..reach]), any(&cells.0[EDGE - reach..]), rows >> (16 - reach), rows << (16 - reach)];
+            self.bands |= Bands::one(band);
+            for (side, near) in self.sides.iter_mut().zip(near) {
+                side.0 |= u64::from(near != 0) << band;
+            }
+        }
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.bands |= other.bands;
+        self.sides.iter_mut().zip(other.sides).for_each(|(ours, theirs)| *ours |= theirs);
+    }
+
+    /// Gives `each` the step to every chunk that has bands within `reach`, and those bands.
+    #[inline]
+    pub fn spread(&self, reach: usize, mut each: impl FnMut([i32; 3], Bands)) {
+        let [west, east, north, south] = self.sides;
+        for (x, bands) in [(-1, west & self.bands), (0, self.bands), (1, east & self.bands)] {
+            let (north, south) = (bands & north, bands & south);
+            let here = bands | (north & Bands::SOUTH | south & Bands::NORTH).other_halves();
+            for (z, bands) in
+                [(-1, (north & Bands::NORTH).other_halves()), (0, here), (1, (south & Bands::SOUTH).other_halves())]
+            {
+                if bands.some() {
+                    for (y, bands) in (-1..).zip(bands.spread_vertically(reach)) {
+                        if bands.some() {
+                            each([x, y, z], bands);
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Cells {
+    /// Whether no band is awake, or waiting to be woken.
+    pub fn are_at_rest(&self) -> bool {
+        self.awake.is_empty() && self.edited.is_empty()
+    }
+
+    pub fn awake(&self) -> impl ExactSizeIterator<Item = (u32, Bands)> {
+        self.awake.iter().map(|&slot| (slot, self.marks[slot as usize].awake))
+    }
+
+    pub fn is_awake(&self, slot: u32) -> bool {
+        self.marks[slot as usize].awake.some()
+    }
+
+    /// Empties the list of awake chunks, for the tick that sweeps them to fill again.
+    pub fn clear_awake(&mut self) {
+        self.awake.drain(..).for_each(|slot| self.marks[slot as usize].awake = Bands::NONE);
+    }
+
+    #[inline]
+    pub fn wake(&mut self, slot: u32, bands: Bands) {
+        let awake = &mut self.marks[slot as usize].awake;
+        if !awake.some() && bands.some() {
+            self.awake.push(slot);
+        }
+        *awake |= bands;
+    }
+
+    /// Wakes everything within `reach` of what stirred in a chunk.
+    pub fn wake_around(&mut self, slot: u32, stir: &Stir, reach: usize) {
+        let neighbours = *self.map.neighbours(slot);
+        stir.spread(reach, |step, bands| neighbours.at(step).into_iter().for_each(|other| self.wake(other, bands)));
+    }
+
+    #[inline]
+    pub(super) fn disturb(&mut self, slot: u32, stir: Stir) {
+        let marks = &mut self.marks[slot as usize];
+        marks.edits.merge(stir);
+        if !std::mem::replace(&mut marks.in_edited, true) {
+            self.edited.push(slot);
+            self.at_most_bytes = self.at_most_bytes.saturating_add(1 << 20);
+        }
+    }
+
+    /// Notes that a chunk's cells were made under other rules, in which its materials may have held less.
+    pub fn redefined(&mut self, slot: u32) {
+        self.marks[slot as usize].redefined = true;
+    }
+
+    /// Forgets all that follows from the rules and the weather, and has every chunk looked at again.
+    pub fn reconsider(&mut self, holds_changed: bool) {
+        self.tempers.clear();
+        for slot in self.map.slots().collect::<Vec<_>>() {
+            self.slots[slot as usize].facts = None;
+            self.marks[slot as usize].redefined |= holds_changed;
+            self.disturb(slot, Stir::whole(Bands::ALL));
+        }
+    }
+
+    /// Wakes what the edits since the last tick can affect, and drops chunks that they left all void.
+    /// Returns whether there were any.
+    pub fn absorb_edits(&mut self, tables: &Tables) -> bool {
+        let any = !self.edited.is_empty();
+        let mut edited = std::mem::take(&mut self.edited);
+        edited.iter().for_each(|&slot| self.appraise(slot, tables));
+        for &slot in &edited {
+            let marks = &mut self.marks[slot as usize];
+            let mut stir = std::mem::take(&mut marks.edits);
+            (marks.in_edited, marks.redefined) = (false, false);
+            stir.bands &= self.near_lively(slot, tables.program.reach);
+            if stir.bands.some() {
+                self.wake_around(slot, &stir, tables.program.reach);
+            }
+        }
+        for slot in edited.drain(..) {
+            if !self.chunk(slot).materials.present().some() {
+                self.archive.forget(self.map.position(slot));
+                self.map.remove(slot);
+                self.slots[slot as usize] = Slot::default();
+                // The slot may still be listed, so the marks that say so stay.
+                let marks = &mut self.marks[slot as usize];
+                *marks = Marks { awake: marks.awake, in_unarchived: marks.in_unarchived, ..Marks::default() };
+            }
+        }
+        self.edited = edited;
+        any
+    }
+
+    /// The bands of a chunk that may be within `reach` of a lively one.
+    fn near_lively(&self, slot: u32, reach: usize) -> Bands {
+        let [below, level, above] = self.map.neighbours(slot).layers().map(|layer| {
+            layer.fold(Bands::NONE, |lively, other| lively | self.lively[other as usize]).spread_vertically(reach)
+        });
+        let near = below[2] | level[1] | above[0];
+        near | near.other_halves()
+    }
+}

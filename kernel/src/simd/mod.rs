@@ -1,0 +1,138 @@
+//! The vector layer: one type, a row of 32 sixteen-bit lanes, on whatever the processor has.
+//!
+//! Every sweep is written once over [`Lanes`]. Nothing outside this folder names an instruction set.
+
+mod level;
+mod lookup;
+mod multiply;
+
+use emberfield_layout::{Band, Mask, ROWS, Row};
+pub(crate) use fearless_simd::prelude::*;
+pub(crate) use fearless_simd::{Level, dispatch};
+use fearless_simd::{i16x32, mask16x32, u16x32};
+pub use level::SimdLevel;
+pub(crate) use lookup::{Lookup, expand};
+pub(crate) use multiply::{multiply_rounded, scale};
+
+/// A row of cells in registers.
+pub(crate) type Lanes<S> = i16x32<S>;
+
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, row: &Row) -> Lanes<S> {
+    Lanes::load_array_ref(simd, row)
+}
+
+/// The 32 lanes from the start of `lanes`, which need not be aligned.
+#[inline(always)]
+pub(crate) fn load_from<S: Simd>(simd: S, lanes: &[i16]) -> Lanes<S> {
+    Lanes::from_slice(simd, &lanes[..32])
+}
+
+#[inline(always)]
+pub(crate) fn splat<S: Simd>(simd: S, value: i16) -> Lanes<S> {
+    Lanes::splat(simd, value)
+}
+
+#[inline(always)]
+pub(crate) fn to_mask<S: Simd>(lanes: Lanes<S>) -> Mask {
+    Mask(lanes.to_array())
+}
+
+/// Shifts right, filling with zeros.
+#[inline(always)]
+pub(crate) fn shift_down<S: Simd>(lanes: Lanes<S>, bits: u32) -> Lanes<S> {
+    (lanes.bitcast::<u16x32<S>>() >> bits).bitcast()
+}
+
+/// Unpacks a [`Mask`] a row at a time.
+pub(crate) struct RowsOf<S: Simd>(Lanes<S>);
+
+impl<S: Simd> RowsOf<S> {
+    #[inline(always)]
+    pub fn new(simd: S, mask: &Mask) -> Self {
+        Self(load(simd, &mask.0))
+    }
+
+    /// The next row, with all bits set in the lanes that are in the mask.
+    #[inline(always)]
+    pub fn next(&mut self) -> Lanes<S> {
+        let row = self.0 >> 15;
+        self.0 = self.0 + self.0;
+        row
+    }
+}
+
+/// Packs a [`Mask`] from sixteen rows, first to last.
+pub(crate) struct Packer<S: Simd>(Lanes<S>);
+
+impl<S: Simd> Packer<S> {
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self(splat(simd, 0))
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, row: mask16x32<S>) {
+        self.0 = self.0 + self.0 - row.to_vector();
+    }
+
+    #[inline(always)]
+    pub fn finish(self) -> Mask {
+        to_mask(self.0)
+    }
+}
+
+/// The mask of a test that is made a row at a time.
+macro_rules! mask_where {
+    ($simd:expr, |$row:ident| $test:expr) => {{
+        let mut packer = $crate::simd::Packer::new($simd);
+        for $row in 0..emberfield_layout::ROWS {
+            packer.push($test);
+        }
+        packer.finish()
+    }};
+}
+
+pub(crate) use mask_where;
+
+/// Transposes the 16 x 16 bits of each lane: bit 15 - j of row i changes places with bit 15 - i of row j.
+///
+/// This turns sixteen flags for each cell into sixteen masks, and sixteen masks into a number for each cell.
+#[inline(always)]
+pub(crate) fn transpose<S: Simd>(simd: S, band: &mut Band) {
+    #[inline(always)]
+    fn exchange<S: Simd>(rows: &mut [Lanes<S>; 4], [upper, lower]: [usize; 2], bits: u32, keep: i16) {
+        let moved = (rows[upper] ^ shift_down(rows[lower], bits)) & keep;
+        rows[upper] ^= moved;
+        rows[lower] ^= moved << bits;
+    }
+
+    // Two passes over four rows at a time, which is as many as fit in registers.
+    #[inline(always)]
+    fn pass<S: Simd>(simd: S, band: &mut Band, first: usize, stride: usize, keep: [i16; 2]) {
+        let at = [first, first + stride, first + 2 * stride, first + 3 * stride];
+        let mut rows = [
+            load(simd, &band.0[at[0]]),
+            load(simd, &band.0[at[1]]),
+            load(simd, &band.0[at[2]]),
+            load(simd, &band.0[at[3]]),
+        ];
+        exchange(&mut rows, [0, 2], 2 * stride as u32, keep[0]);
+        exchange(&mut rows, [1, 3], 2 * stride as u32, keep[0]);
+        exchange(&mut rows, [0, 1], stride as u32, keep[1]);
+        exchange(&mut rows, [2, 3], stride as u32, keep[1]);
+        for (row, at) in rows.into_iter().zip(at) {
+            row.store_array(&mut band.0[at]);
+        }
+    }
+
+    for first in 0..ROWS / 4 {
+        pass(simd, band, first, 4, [0x00ff, 0x0f0f]);
+    }
+    for first in 0..ROWS / 4 {
+        pass(simd, band, 4 * first, 1, [0x3333, 0x5555]);
+    }
+}
+
+#[cfg(test)]
+mod tests;

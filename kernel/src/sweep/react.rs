@@ -1,0 +1,227 @@
+//! One band's tick after its heat has moved: the rules in order, what materials hold, burning, and
+//! changes of material. Every condition that it reads is that of the previous tick.
+
+use emberfield_layout::{Band, Channel, Chunk, Lane, LocalCell, Mask, ROWS};
+
+use super::Pass;
+use super::classify::Classifier;
+use super::effects::{self, Heating};
+use super::facts::{Conditions, Facts, Outcome};
+use super::signals::{Receiver, Senders};
+use crate::cells::transform;
+use crate::chance::{Chance, Purpose};
+use crate::event::{Cause, Turned};
+use crate::simd::*;
+use crate::tables::{Effect, Reach, Step, set};
+use crate::{MaterialId, State, States};
+
+/// Scratch space for a band's reactions.
+#[derive(Default)]
+pub(crate) struct Reactor {
+    pub receiver: Receiver,
+    /// The steps that can do anything in the chunk in hand.
+    pub steps: Vec<Step>,
+    drafts: Drafts,
+    response: [Band; 1],
+}
+
+/// Working copies of a band's four quantities, so that a plane is written only if it changes.
+#[derive(Default)]
+struct Drafts {
+    bands: [Band; 4],
+    started: [bool; 4],
+}
+
+impl Drafts {
+    #[inline(always)]
+    fn of(&mut self, chunk: &Chunk, channel: Channel, band: usize) -> &mut Band {
+        let quantity = channel as usize % 4;
+        if !std::mem::replace(&mut self.started[quantity], true) {
+            self.bands[quantity] = *chunk[channel].band(band);
+        }
+        &mut self.bands[quantity]
+    }
+}
+
+/// What a band's reactions read.
+pub(crate) struct Reagents<'a> {
+    pub pass: &'a Pass<'a>,
+    pub senders: Senders<'a>,
+    pub band: usize,
+}
+
+impl Reactor {
+    /// Advances a band, and returns the cells that changed.
+    #[inline(always)]
+    pub fn react<S: Simd>(
+        &mut self,
+        simd: S,
+        with: &Reagents<'_>,
+        chunk: &mut Chunk,
+        facts: &mut Facts,
+        classifier: &mut Classifier,
+    ) -> Mask {
+        let band = with.band;
+        let (conditions, sets) = (&facts.conditions.get(band)[0], facts.sets.get(band));
+        let exposed = facts.exposed.as_ref().map_or(&Mask::NONE, |exposed| &exposed[band]);
+        self.drafts.started = [false; 4];
+        self.receiver.start_band();
+        let mut restless = self.apply_rules(simd, with, chunk, (conditions, sets, exposed), classifier);
+        self.hold(simd, chunk, band, &sets[set::HOLDS_HEAT], classifier);
+        let mut changed = self.commit(simd, with, chunk);
+
+        let triggered = conditions.any_of(States::from_iter([State::Burning, State::Electrified]));
+        let triggered = triggered & sets[set::EXPLOSIVE] & !conditions.protected;
+        if triggered.some() {
+            restless = true;
+            facts.outcome.triggered.extend(triggered.cells().map(|(row, x)| LocalCell::new(band, row, x)));
+        }
+        let burning = conditions.state(State::Burning)
+            & sets[set::IGNITABLE]
+            & !sets[set::ALWAYS_BURNING]
+            & !sets[set::EXPLOSIVE];
+        let mut burnt = Mask::NONE;
+        if burning.some() {
+            (restless, facts.outcome.written) = (true, true);
+            expand(simd, &chunk.materials, band, [&classifier.palette.fuel], &mut classifier.looked_up);
+            burnt = effects::burn(simd, chunk[Channel::FuelSpent].band_mut(band), &burning, &classifier.looked_up[0]);
+        }
+        let turning = burnt | conditions.melting | conditions.freezing;
+        if turning.some() {
+            turn(with, chunk, [&turning, &burnt, &conditions.melting], &classifier.ambient, &mut facts.outcome);
+            classifier.palette.prepare(chunk.materials.palette(), with.pass.tables, with.pass.tick);
+            facts.sorted.set(band, false);
+            changed |= turning;
+        }
+        facts.outcome.restless.set(band, restless);
+        facts.outcome.written |= changed.some();
+        changed
+    }
+
+    /// Returns whether a later tick's rounding might give another result.
+    #[inline(always)]
+    fn apply_rules<S: Simd>(
+        &mut self,
+        simd: S,
+        with: &Reagents<'_>,
+        chunk: &Chunk,
+        (conditions, sets, exposed): (&Conditions, &[Mask], &Mask),
+        classifier: &Classifier,
+    ) -> bool {
+        let (band, mut restless, mut have_response) = (with.band, false, false);
+        for step in &self.steps {
+            let drains = matches!(step.effect, Effect::Add { rises: false, .. }) && step.channel != Channel::Heat;
+            if drains && !self.drafts.started[step.channel as usize % 4] && !chunk[step.channel].used().has(band) {
+                continue;
+            }
+            let mut cells = conditions.select(sets, step.to);
+            match step.reach {
+                Reach::Own => cells &= conditions.select(sets, step.from),
+                Reach::Weather => cells &= *exposed,
+                Reach::Signal(_) | Reach::Submerged => {}
+            }
+            if step.channel == Channel::Heat {
+                cells &= !(sets[set::HOLDS_HEAT] | conditions.protected);
+            }
+            if !cells.some() {
+                continue;
+            }
+            let received = match step.reach {
+                Reach::Signal(signal) => match self.receiver.receive(simd, &with.senders, chunk, band, signal) {
+                    None => continue,
+                    received => received,
+                },
+                _ => None,
+            };
+            let (values, targets) = (self.drafts.of(chunk, step.channel, band), (&cells, received));
+            match step.effect {
+                Effect::Conduct { loss } => effects::conduct(simd, values, &cells, received.unwrap_or(i16::ZERO), loss),
+                Effect::Add { gain, rises, bound } if step.channel != Channel::Heat => match rises {
+                    true => effects::add_level::<S, true>(simd, values, targets, gain, bound),
+                    false => effects::add_level::<S, false>(simd, values, targets, gain, bound),
+                },
+                Effect::Add { gain, rises, bound } => {
+                    if !std::mem::replace(&mut have_response, true) {
+                        expand(simd, &chunk.materials, band, [&classifier.palette.response], &mut self.response);
+                    }
+                    // Weather moves a cell's heat only back to ambient, or the whole surface would stay awake.
+                    let bound =
+                        if step.reach == Reach::Weather { (0, i16::ZERO) } else { (bound, &classifier.ambient) };
+                    let heating = Heating { gain, bound, response: &self.response[0], dither: with.pass.dither };
+                    restless |= match rises {
+                        true => effects::add_heat::<S, true>(simd, values, targets, &heating),
+                        false => effects::add_heat::<S, false>(simd, values, targets, &heating),
+                    };
+                }
+            }
+        }
+        restless
+    }
+
+    #[inline(always)]
+    fn hold<S: Simd>(&mut self, simd: S, chunk: &Chunk, band: usize, holds_heat: &Mask, classifier: &mut Classifier) {
+        let Classifier { palette, ambient, looked_up, .. } = classifier;
+        for (quantity, &channel) in Channel::ALL[..4].iter().enumerate() {
+            if palette.holds[quantity] && (channel != Channel::Heat || holds_heat.some()) {
+                expand(simd, &chunk.materials, band, [&palette.held[quantity]], looked_up);
+                let values = self.drafts.of(chunk, channel, band);
+                if channel == Channel::Heat {
+                    effects::hold_heat(simd, values, holds_heat, &looked_up[0], ambient);
+                } else {
+                    for row in 0..ROWS {
+                        load(simd, &values.0[row])
+                            .max(load(simd, &looked_up[0].0[row]))
+                            .store_array(&mut values.0[row]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Writes the drafts that differ from their planes, and returns the cells in which they do.
+    #[inline(always)]
+    fn commit<S: Simd>(&mut self, simd: S, with: &Reagents<'_>, chunk: &mut Chunk) -> Mask {
+        let mut changed = Mask::NONE;
+        for (quantity, &channel) in Channel::ALL[..4].iter().enumerate() {
+            if self.drafts.started[quantity] {
+                let (old, new) = (chunk[channel].band(with.band), &self.drafts.bands[quantity]);
+                let differs = !mask_where!(simd, |row| load(simd, &old.0[row]).simd_eq(load(simd, &new.0[row])));
+                if differs.some() {
+                    self.receiver.before_writing(simd, &with.senders, chunk, with.band, channel);
+                    *chunk[channel].band_mut(with.band) = *new;
+                    changed |= differs;
+                }
+            }
+        }
+        changed
+    }
+}
+
+/// Changes the material of the `turning` cells, which are burnt, or else melting, or else freezing.
+fn turn(
+    with: &Reagents<'_>,
+    chunk: &mut Chunk,
+    [turning, burnt, melting]: [&Mask; 3],
+    ambient: &Band,
+    outcome: &mut Outcome,
+) {
+    let Pass { tables, seed, tick, keeps_journal, .. } = *with.pass;
+    let chance = Chance::new(seed, tick, Purpose::Remains);
+    for (row, x) in turning.cells() {
+        let local = LocalCell::new(with.band, row, x);
+        let (cell, from) = (with.senders.position.cell(local), chunk.materials.get(local));
+        let traits = tables.traits(from);
+        let (to, cause) = match (burnt.has(row, x), melting.has(row, x)) {
+            (true, _) => {
+                (traits.remains.as_ref().map_or(MaterialId::AIR, |remains| remains.draw(chance.at(cell))), Cause::Burnt)
+            }
+            (_, true) => (traits.melts_into, Cause::Melted),
+            _ => (traits.freezes_into, Cause::Frozen),
+        };
+        transform(chunk, local, to, tables.traits(to), || ambient.0[row][x]);
+        if keeps_journal {
+            outcome.turned.push(Turned { cell, from, to, cause });
+        }
+    }
+    (outcome.materials_changed, outcome.looks_changed) = (true, true);
+}

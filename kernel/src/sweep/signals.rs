@@ -1,0 +1,182 @@
+//! What each cell of a band receives of each signal, from cells and from bodies. A signal is gathered
+//! when the first rule needs it, and then shared by the rest.
+
+use emberfield_layout::{Band, Channel, Chunk, ChunkPos, Mask, ROWS};
+
+use super::facts::{BodySignal, Boundary, FACE_STEPS};
+use super::flow::Flow;
+use super::spread::{Adder, Around, Halo};
+use crate::simd::*;
+use crate::tables::{SignalKind, Spread, Tables};
+
+/// The place of the chunk itself in [`Around`].
+const MIDDLE: usize = 13;
+
+/// Scratch space for gathering signals.
+#[derive(Default)]
+pub(crate) struct Receiver {
+    /// By signal. Each has the one or the other.
+    halos: Vec<Option<Box<Halo>>>,
+    flows: Vec<Option<Box<Flow>>>,
+    walls: Box<Halo>,
+    adder: Adder,
+    received: Vec<Band>,
+    in_zone: Band,
+    /// The signals that any chunk nearby sends.
+    near: u64,
+    /// For the band in hand: the signals that have been gathered, and those that reach it.
+    gathered: u64,
+    reaching: u64,
+}
+
+/// Where a band's signals come from.
+pub(crate) struct Senders<'a> {
+    pub tables: &'a Tables,
+    pub position: ChunkPos,
+    pub around: &'a Around<'a>,
+    /// What bodies send to the band.
+    pub bodies: &'a [BodySignal],
+}
+
+impl Receiver {
+    /// Starts on another chunk, and returns the signals that cells nearby send.
+    pub fn start_chunk(&mut self, tables: &Tables, around: &Around<'_>) -> u64 {
+        let signals = tables.program.signals.len();
+        if self.received.len() < signals {
+            self.received.resize(signals, Band::default());
+            self.halos.resize_with(signals, || None);
+            self.flows.resize_with(signals, || None);
+        }
+        self.near = around.iter().flatten().fold(0, |near, published| near | published.signals);
+        self.halos.iter_mut().flatten().chain([&mut self.walls]).for_each(|halo| halo.reset());
+        self.flows.iter_mut().flatten().for_each(|flow| flow.reset());
+        self.near
+    }
+
+    #[inline(always)]
+    pub fn start_band(&mut self) {
+        (self.gathered, self.reaching) = (0, 0);
+    }
+
+    /// What each cell receives of `signal`, unless none receives any.
+    #[inline(always)]
+    pub fn receive<S: Simd>(
+        &mut self,
+        simd: S,
+        senders: &Senders<'_>,
+        chunk: &Chunk,
+        band: usize,
+        signal: usize,
+    ) -> Option<&Band> {
+        if self.gathered >> signal & 1 == 0 {
+            self.gathered |= 1 << signal;
+            let kind = &senders.tables.program.signals[signal].kind;
+            let mut reaches = self.near >> signal & 1 != 0
+                && match *kind {
+                    SignalKind::Spread(ref spread) => simd.vectorize(
+                        #[inline(always)]
+                        || self.gather_spread(simd, senders, spread, band, signal),
+                    ),
+                    SignalKind::Flow(channel) => simd.vectorize(
+                        #[inline(always)]
+                        || self.gather_flow(simd, senders.around, (chunk, channel), band, signal),
+                    ),
+                };
+            let received = &mut self.received[signal];
+            for sent in senders.bodies.iter().filter(|sent| usize::from(sent.signal) == signal) {
+                if !std::mem::replace(&mut reaches, true) {
+                    *received = Band::default();
+                }
+                let cell = &mut received.0[sent.cell.row()][sent.cell.x()];
+                *cell = kind.combine(*cell, sent.value);
+            }
+            self.reaching |= u64::from(reaches) << signal;
+        }
+        (self.reaching >> signal & 1 != 0).then(|| &self.received[signal])
+    }
+
+    /// Must be called before a band's water, charge or poison is overwritten.
+    #[inline(always)]
+    pub fn before_writing<S: Simd>(
+        &mut self,
+        simd: S,
+        senders: &Senders<'_>,
+        chunk: &Chunk,
+        band: usize,
+        channel: Channel,
+    ) {
+        let Some(published) = senders.around[MIDDLE] else { return };
+        for (number, signal) in senders.tables.program.signals.iter().enumerate() {
+            if matches!(signal.kind, SignalKind::Flow(flowing) if flowing == channel) {
+                self.flows[number].get_or_insert_default().hold(simd, &chunk[channel], published, number, band);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn gather_flow<S: Simd>(
+        &mut self,
+        simd: S,
+        around: &Around<'_>,
+        (chunk, channel): (&Chunk, Channel),
+        band: usize,
+        signal: usize,
+    ) -> bool {
+        let Some(published) = around[MIDDLE] else { return false };
+        let mut faces = [None; 6];
+        for (faces, [x, y, z]) in faces.iter_mut().zip(FACE_STEPS) {
+            *faces =
+                around[MIDDLE.wrapping_add_signed((y * 9 + z * 3 + x) as isize)].and_then(|other| other.faces(signal));
+        }
+        let flow = self.flows[signal].get_or_insert_default();
+        flow.gather(
+            simd,
+            (&chunk[channel], published, signal),
+            &Boundary::of_neighbours(faces),
+            band,
+            &mut self.received[signal],
+        )
+    }
+
+    #[inline(always)]
+    fn gather_spread<S: Simd>(
+        &mut self,
+        simd: S,
+        senders: &Senders<'_>,
+        spread: &Spread,
+        band: usize,
+        signal: usize,
+    ) -> bool {
+        let Senders { tables, position, around, .. } = *senders;
+        let (sources, reach) = (self.halos[signal].get_or_insert_default(), tables.program.reach);
+        if !sources.cover(around, signal, band, reach) {
+            return false;
+        }
+        let shieldable = spread.stencils[0].taps.last().is_some_and(|tap| !tap.touches);
+        let walled = shieldable && self.walls.cover(around, tables.program.signals.len(), band, reach);
+        let walls = walled.then_some(&*self.walls);
+        let (received, mut reaches) = (&mut self.received[signal], false);
+        let zones = std::iter::once(None).chain(tables.surroundings.blowing().map(Some));
+        for (stencil, zone) in spread.stencils.iter().zip(zones) {
+            let cells = zone.map_or(Mask::ALL, |zone| zone.mask(position, band));
+            if !cells.some() {
+                continue;
+            }
+            let out = if zone.is_some() { &mut self.in_zone } else { &mut *received };
+            let any = self.adder.sum(simd, stencil, sources, walls, band, out);
+            if !any && spread.stencils.len() > 1 {
+                *out = Band::default();
+            }
+            reaches |= any;
+            if zone.is_some() {
+                let mut cells = RowsOf::new(simd, &cells);
+                for row in 0..ROWS {
+                    let inside = cells.next();
+                    (load(simd, &self.in_zone.0[row]) & inside | load(simd, &received.0[row]) & !inside)
+                        .store_array(&mut received.0[row]);
+                }
+            }
+        }
+        reaches
+    }
+}

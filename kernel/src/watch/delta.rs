@@ -1,0 +1,161 @@
+//! What changed, in a form to send to a client, and a client's copy of the world.
+
+use emberfield_layout::{ChunkPos, LocalCell, Materials, Plane};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::error::{Error, Result};
+use crate::event::{Cause, in_order};
+use crate::save::{Kind, Reader, pack, unpack};
+use crate::units::Ticks;
+use crate::{CellBox, CellPos, MaterialId, States};
+
+/// The causes in the order of their bytes.
+const CAUSES: [Option<Cause>; 6] =
+    [None, Some(Cause::Host), Some(Cause::Burnt), Some(Cause::Melted), Some(Cause::Frozen), Some(Cause::Blast)];
+/// Bytes for each change, before compression.
+const RECORD: usize = 18;
+
+/// A cell whose material or visible state changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct CellChange {
+    /// The cell.
+    pub at: CellPos,
+    /// Its material before.
+    pub was: MaterialId,
+    /// Its material now.
+    pub material: MaterialId,
+    /// Its visible states now.
+    pub states: States,
+    /// Why its material changed, if it did.
+    pub cause: Option<Cause>,
+}
+
+/// Changed cells, each once, ordered by y, then z, then x.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Delta {
+    tick: Ticks,
+    changes: Vec<CellChange>,
+}
+
+impl Delta {
+    pub(super) fn new(tick: Ticks, mut changes: Vec<CellChange>) -> Self {
+        changes.sort_by_key(|change| in_order(change.at));
+        Self { tick, changes }
+    }
+
+    /// The tick count that it brings a mirror up to.
+    pub fn tick(&self) -> Ticks {
+        self.tick
+    }
+
+    /// The changes.
+    pub fn changes(&self) -> &[CellChange] {
+        &self.changes
+    }
+
+    /// The part of it that is inside a box.
+    pub fn within(&self, from: CellPos, to: CellPos) -> Self {
+        let cells = CellBox::new(from, to);
+        Self {
+            tick: self.tick,
+            changes: self.changes.iter().copied().filter(|change| cells.contains(change.at)).collect(),
+        }
+    }
+
+    /// Adds a later delta, so that applying this one does the work of both.
+    pub fn merge(&mut self, later: &Self) {
+        *self = Self::new(later.tick, [&self.changes[..], &later.changes].concat());
+        self.changes.dedup_by(|second, first| {
+            let same = first.at == second.at;
+            if same {
+                *first = CellChange {
+                    was: first.was,
+                    cause: second.cause.or(first.cause).filter(|_| first.was != second.material),
+                    ..*second
+                };
+            }
+            same
+        });
+    }
+
+    /// The delta as bytes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        pack(Kind::Delta, 1, None, |_| {
+            let (count, mut last) = (self.changes.len(), [0; 3]);
+            let mut bytes = vec![0; count * RECORD];
+            for (number, change) in self.changes.iter().enumerate() {
+                let step = [0, 1, 2].map(|axis| change.at[axis].wrapping_sub(last[axis]).to_le_bytes());
+                let cause = CAUSES.iter().position(|&cause| cause == change.cause).unwrap_or(0) as u8;
+                let record =
+                    step.into_iter().flatten().chain(change.was.0.to_le_bytes()).chain(change.material.0.to_le_bytes());
+                // Like bytes of all the records go together, where they compress far better.
+                record
+                    .chain([change.states.0, cause])
+                    .enumerate()
+                    .for_each(|(place, byte)| bytes[place * count + number] = byte);
+                last = change.at;
+            }
+            [&self.tick.to_le_bytes()[..], &bytes].concat()
+        })
+    }
+
+    /// The delta that was written as `bytes`.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let block = unpack(Kind::Delta, bytes)?[0].open()?;
+        let mut reader = Reader(&block);
+        let (tick, count, mut at) = (u64::from_le_bytes(reader.array()?), reader.0.len() / RECORD, [0_i32; 3]);
+        let changes = (0..count).map(|number| {
+            let record: [u8; RECORD] = std::array::from_fn(|place| reader.0[place * count + number]);
+            let mut record = Reader(&record);
+            for part in &mut at {
+                *part = part.wrapping_add(i32::from_le_bytes(record.array()?));
+            }
+            let [was, material] = [record.array()?, record.array()?].map(|id| MaterialId(u16::from_le_bytes(id)));
+            let [states, cause] = record.array()?;
+            let cause = *CAUSES
+                .get(usize::from(cause))
+                .ok_or_else(|| Error::Unreadable(format!("a delta has the unknown cause {cause}")))?;
+            Ok(CellChange { at, was, material, states: States(states), cause })
+        });
+        Ok(Self::new(tick, changes.collect::<Result<_>>()?))
+    }
+}
+
+/// The materials and visible states of a world, kept up to date by deltas. It starts as void.
+#[derive(Clone, Debug, Default)]
+pub struct Mirror {
+    chunks: FxHashMap<ChunkPos, (Materials, Plane<u8>)>,
+}
+
+impl Mirror {
+    /// Applies a delta or a keyframe.
+    pub fn apply(&mut self, delta: &Delta) {
+        let mut emptied = Vec::new();
+        for change in &delta.changes {
+            let (materials, states) = self.chunks.entry(ChunkPos::of(change.at)).or_default();
+            materials.set(LocalCell::of(change.at), change.material);
+            states.set(LocalCell::of(change.at), change.states.0);
+            emptied.extend(
+                Some(ChunkPos::of(change.at))
+                    .filter(|chunk| change.material == MaterialId::VOID && emptied.last() != Some(chunk)),
+            );
+        }
+        emptied.sort_unstable();
+        emptied.dedup();
+        for position in emptied {
+            self.chunks.entry(position).and_modify(|(materials, _)| materials.shrink());
+            if !self.chunks[&position].0.present().some() {
+                self.chunks.remove(&position);
+            }
+        }
+    }
+
+    /// A cell's material and visible states.
+    pub fn cell(&self, cell: CellPos) -> (MaterialId, States) {
+        let (chunk, local) = (self.chunks.get(&ChunkPos::of(cell)), LocalCell::of(cell));
+        chunk.map_or((MaterialId::VOID, States::NONE), |(materials, states)| {
+            (materials.get(local), States(states.get(local)))
+        })
+    }
+}
