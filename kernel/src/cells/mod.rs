@@ -59,7 +59,7 @@ pub(crate) struct Cells {
     edited: Vec<u32>,
     awake: Vec<u32>,
     unarchived: Vec<u32>,
-    changed: Vec<ChunkPos>,
+    pub changed: Vec<ChunkPos>,
     archive: Archive,
     tempers: temper::Tempers,
     /// Whether it matters which cells are open to the sky, so that a change can affect those far below.

@@ -115,6 +115,13 @@ impl World {
         is_solid(self.material_at(cell)) && self.now.sky.is_clear_above(&self.cells, cell)
     }
 
+    /// The lowest y of a column that is open to the sky, if the host has given one.
+    pub fn sky_height(&self, x: i32, z: i32) -> Option<i32> {
+        let local = LocalCell::of([x, 0, z]);
+        let heights = self.now.sky.heights_in(ChunkPos::of([x, 0, z]))?;
+        Some(heights[local.z() * EDGE + local.x()]).filter(|&height| height != i32::MIN)
+    }
+
     /// The wetness, from 0 to 1, that every cell open to the sky has at least.
     pub fn rain_wetness(&self) -> f64 {
         crate::units::share(self.now.sky.wetness)
