@@ -17,10 +17,24 @@ pub struct Director {
     settings: Settings,
     run: Run,
     /// What every run starts from.
-    start: (Snapshot, Run),
+    start: Moment,
     /// The events that the next step will show.
     pending: Vec<Event>,
     events: Vec<Event>,
+}
+
+/// The world and the run at one moment, to go back to.
+#[derive(Clone)]
+pub struct Moment {
+    world: Snapshot,
+    run: Run,
+}
+
+impl Moment {
+    /// The tick count of the world when it was taken.
+    pub fn tick(&self) -> u64 {
+        self.world.tick()
+    }
 }
 
 impl Director {
@@ -33,7 +47,7 @@ impl Director {
         let body = world.spawn(&BodyDef::new("fire_suit", player.middle(), Player::RADIUS).named("player"))?;
         let pylon = |place| Ok(Pylon { position: on_ground(&world, &mountain, place)?, armed: false });
         let run = Run::idle(seed, player, PYLONS.into_iter().map(pylon).collect::<Result<_>>()?);
-        let start = (world.snapshot(), run.clone());
+        let start = Moment { world: world.snapshot(), run: run.clone() };
         let mut director = Self { world, mountain, body, settings, run, start, pending: vec![], events: vec![] };
         if director.settings.auto_start {
             director.begin_run();
@@ -43,10 +57,21 @@ impl Director {
 
     /// Starts a run, from any phase, by going back to a snapshot. Twice is the same as once.
     pub fn begin_run(&mut self) {
-        let (snapshot, idle) = &self.start;
-        self.world.restore(snapshot);
-        self.run = Run { phase: Phase::Running, ..idle.clone() };
-        self.pending = vec![Event::RunStart];
+        self.restore(&self.start.clone());
+        self.run.phase = Phase::Running;
+        self.pending.push(Event::RunStart);
+    }
+
+    /// The world and the run as they are now.
+    pub fn snapshot(&mut self) -> Moment {
+        Moment { world: self.world.snapshot(), run: self.run.clone() }
+    }
+
+    /// Goes back, or forward, to a snapshot of this director, and clears the events. The settings stay as they are.
+    pub fn restore(&mut self, moment: &Moment) {
+        self.world.restore(&moment.world);
+        self.run = moment.run.clone();
+        self.pending.clear();
         self.events.clear();
     }
 
@@ -123,7 +148,6 @@ impl Director {
     /// Changes the settings and keeps the run. With a new `duration`, the clock goes on from where it is.
     pub fn reload(&mut self, settings: Settings) -> Result<()> {
         settings.check()?;
-        self.run.clock_ticks *= ticks(settings.duration) as f64 / ticks(self.settings.duration) as f64;
         self.settings = settings;
         Ok(())
     }
@@ -150,7 +174,7 @@ impl Director {
 
     /// The eruption clock, from 0 to 1.
     pub fn clock(&self) -> f64 {
-        (self.run.clock_ticks / ticks(self.settings.duration) as f64).min(1.0)
+        self.run.clock.share()
     }
 
     /// The lake.
@@ -221,7 +245,7 @@ impl Director {
     fn erupt(&mut self) -> Result<()> {
         let lake = self.lake();
         self.run.age += 1;
-        self.run.clock_ticks += 1.0;
+        self.run.clock.advance(ticks(self.settings.duration));
         if self.lake() != lake {
             self.lake().fill(&mut self.world)?;
         }

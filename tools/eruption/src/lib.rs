@@ -28,7 +28,7 @@ mod run;
 mod settings;
 
 pub use bombs::Bomb;
-pub use director::Director;
+pub use director::{Director, Moment};
 pub use lake::Lake;
 pub use mountain::{CENTRE, RIM_HEIGHT, RIM_RADIUS, SIZE};
 pub use player::Player;
@@ -38,3 +38,7 @@ pub use settings::Settings;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/eruption.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/embedding.md")]
+struct EmbeddingManual;

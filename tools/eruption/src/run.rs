@@ -94,14 +94,32 @@ pub struct Pylon {
     pub armed: bool,
 }
 
+/// The eruption clock. It counts ticks, since a sum of fractions could fall just short of 1.
+#[derive(Clone, Copy)]
+pub(crate) struct Clock {
+    elapsed: f64,
+    duration: f64,
+}
+
+impl Clock {
+    /// Adds one of `duration` ticks. A new duration changes the pace, and not the share that has passed.
+    pub fn advance(&mut self, duration: u64) {
+        let duration = duration as f64;
+        *self = Self { elapsed: self.elapsed * (duration / self.duration) + 1.0, duration };
+    }
+
+    pub fn share(self) -> f64 {
+        (self.elapsed / self.duration).min(1.0)
+    }
+}
+
 /// All that a restart resets, besides the world.
 #[derive(Clone)]
 pub(crate) struct Run {
     pub phase: Phase,
     /// Ticks since it began.
     pub age: u64,
-    /// Ticks on the clock: `age`, unless a change of `duration` has rescaled them.
-    pub clock_ticks: f64,
+    pub clock: Clock,
     pub heat_points: u32,
     /// The age from which the player can be hurt.
     pub vulnerable_at: u64,
@@ -116,7 +134,7 @@ impl Run {
         Self {
             phase: Phase::Idle,
             age: 0,
-            clock_ticks: 0.0,
+            clock: Clock { elapsed: 0.0, duration: 1.0 },
             heat_points: HEAT_POINTS,
             vulnerable_at: 0,
             seen_above_lava: false,

@@ -58,3 +58,14 @@ fn a_run_starts_by_itself_unless_told_not_to() {
     director.begin_run();
     assert_eq!((play(&mut director, 1, stand), director.phase()), (vec![Event::RunStart], Phase::Running));
 }
+
+#[test]
+fn a_rewound_run_goes_on_as_it_did() {
+    let mut director = director(Settings::default());
+    play(&mut director, 5 * SECOND, tour);
+    let moment = director.snapshot();
+    let first = record(&mut director, 5 * SECOND);
+    director.restore(&moment);
+    assert_eq!((moment.tick(), director.clock()), (100, 5.0 / 60.0));
+    assert_eq!(record(&mut director, 5 * SECOND), first);
+}
