@@ -1,7 +1,7 @@
 //! A cell's next value, from the previous tick alone: heat, the rules in order, holds, fuel and changes of material.
 
 use emberfield::spec::{
-    self, CONDUCTING, Channel, Dither, Effect, FULL_WEIGHT, Heat, Level, Reach, Signal, SignalKind, Step, Traits,
+    self, Channel, Dither, Effect, FULL_WEIGHT, Heat, Level, Reach, Signal, SignalKind, Step, Traits,
 };
 use emberfield::{CellPos, State, States};
 
@@ -52,14 +52,15 @@ impl Model {
         next
     }
 
-    /// A face conducts on some ticks, and then carries a twelfth of the difference, halves rounded away from zero.
+    /// A face conducts on some ticks, and then carries its share of the difference, halves rounded away from zero.
     fn diffused(&self, at: CellPos, cell: Cell, dither: Dither) -> Heat {
         let (traits, heat) = (self.traits(cell), cell.values[HEAT]);
         let mut gain = spec::scale(heat, traits.cooling, dither.cooling);
         for other in FACES.map(|step| self.cell(add(at, step))) {
-            if traits.conductivity.min(self.traits(other).conductivity) > dither.conduction {
+            let conductivity = traits.conductivity.min(self.traits(other).conductivity);
+            if conductivity > dither.conduction {
                 let difference = f64::from(other.values[HEAT] - heat);
-                gain += (difference * f64::from(CONDUCTING) / 32768.0).round() as Heat;
+                gain += (difference * f64::from(conductivity) / 32768.0).round() as Heat;
             }
         }
         heat + over_inertia(gain, traits, dither)

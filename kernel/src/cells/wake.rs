@@ -32,11 +32,17 @@ impl Stir {
     /// Adds the cells of one band.
     #[inline(always)]
     pub fn add(&mut self, band: usize, cells: &Mask, reach: usize) {
-        let any = |lanes: &[i16]| lanes.iter().fold(0, |any, &lane| any | lane) as u16;
-        let rows = any(&cells.0);
-        if rows != 0 {
-            let near =
-                [any(&cells.0[..reach]), any(&cells.0[EDGE - reach..]), rows >> (16 - reach), rows << (16 - reach)];
+        // Four lanes to a word, which is as far as any rule reaches.
+        let words = bytemuck::cast::<_, [u64; 8]>(cells.0);
+        let all = words.iter().fold(0, |all, word| all | word);
+        if all != 0 {
+            let (rows, unreached) = ((all | all >> 16 | all >> 32 | all >> 48) as u16, 16 * (MOST_REACH - reach));
+            let near = [
+                words[0] << unreached,
+                words[7] >> unreached,
+                (rows >> (16 - reach)).into(),
+                (rows << (16 - reach)).into(),
+            ];
             self.bands |= Bands::one(band);
             for (side, near) in self.sides.iter_mut().zip(near) {
                 side.0 |= u64::from(near != 0) << band;
@@ -161,10 +167,7 @@ impl Cells {
 
     /// The bands of a chunk that may be within `reach` of a lively one.
     fn near_lively(&self, slot: u32, reach: usize) -> Bands {
-        let [below, level, above] = self.map.neighbours(slot).layers().map(|layer| {
-            layer.fold(Bands::NONE, |lively, other| lively | self.lively[other as usize]).spread_vertically(reach)
-        });
-        let near = below[2] | level[1] | above[0];
-        near | near.other_halves()
+        let lively = |lively, other: u32| lively | self.lively[other as usize];
+        Bands::near(self.map.neighbours(slot).layers().map(|layer| layer.fold(Bands::NONE, lively)), reach)
     }
 }

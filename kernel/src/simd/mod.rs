@@ -44,6 +44,33 @@ pub(crate) fn shift_down<S: Simd>(lanes: Lanes<S>, bits: u32) -> Lanes<S> {
     (lanes.bitcast::<u16x32<S>>() >> bits).bitcast()
 }
 
+/// Asks the processor to start fetching `item`. Bands are too short for it to notice the need by itself.
+#[inline(always)]
+pub(crate) fn prefetch<S: Simd, T: ?Sized>(simd: S, item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(token) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn fetch_line(_token: Sse2, line: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(line)
+            }
+        );
+        for line in 0..size_of_val(item).div_ceil(64) {
+            fetch_line(token, std::ptr::from_ref(item).cast::<i8>().wrapping_add(64 * line));
+        }
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = (simd, item);
+}
+
+/// Whether any cell of a mask is set.
+#[inline(always)]
+pub(crate) fn any<S: Simd>(simd: S, mask: &Mask) -> bool {
+    let (west, east) = load(simd, &mask.0).split();
+    !(west | east).bitcast::<fearless_simd::u8x32<S>>().simd_eq(0).all_true()
+}
+
 /// Unpacks a [`Mask`] a row at a time.
 pub(crate) struct RowsOf<S: Simd>(Lanes<S>);
 
@@ -94,6 +121,18 @@ macro_rules! mask_where {
 }
 
 pub(crate) use mask_where;
+
+/// Runs vector code in a function of its own, which keeps its caller's registers and compile time small.
+macro_rules! apart {
+    ($simd:expr, $code:expr) => {
+        $simd.vectorize(
+            #[inline(always)]
+            || $code,
+        )
+    };
+}
+
+pub(crate) use apart;
 
 /// Transposes the 16 x 16 bits of each lane: bit 15 - j of row i changes places with bit 15 - i of row j.
 ///

@@ -1,15 +1,15 @@
 //! Works out, 512 cells at a time, which sets of materials and which states the cells of a band are in.
 
-use emberfield_layout::{Band, Channel, Chunk, ChunkPos, Lane, Mask, ROWS};
+use emberfield_layout::{Band, Channel, Chunk, ChunkPos, Mask, ROWS};
 
 use super::facts::{Conditions, Facts, rim_row, sides};
 use super::palette::Palette;
-use crate::State;
 use crate::cells::ambient_of_band;
 use crate::checks::LIT;
 use crate::simd::*;
 use crate::tables::{Tables, set};
-use crate::units::{ELECTRIFIED, POISONED, WET};
+use crate::units::{ELECTRIFIED, Heat, POISONED, WET};
+use crate::{State, States};
 
 /// Scratch space for classifying the bands of one chunk after another.
 #[derive(Default)]
@@ -18,7 +18,8 @@ pub(crate) struct Classifier {
     /// The ambient temperature of the band in hand.
     pub ambient: Band,
     pub looked_up: [Band; 1],
-    temperature: Band,
+    /// The lowest and the highest of `ambient`.
+    ambient_range: [Heat; 2],
 }
 
 /// A chunk in its surroundings.
@@ -31,11 +32,38 @@ pub(crate) struct Site<'a> {
 }
 
 impl Classifier {
-    /// Brings all that is kept about a band up to date. The palette and the ambient must be the band's.
+    /// Finds the ambient temperature of a band.
     #[inline(always)]
-    pub fn update<S: Simd>(&mut self, simd: S, site: Site<'_>, chunk: &Chunk, band: usize, facts: &mut Facts) {
-        let edges = &mut facts.edges.get_mut(band)[0];
-        edges.heat_sides = sides(chunk[Channel::Heat].band(band));
+    pub fn enter<S: Simd>(&mut self, simd: S, site: Site<'_>, band: usize) {
+        let surroundings = &site.tables.surroundings;
+        let level = surroundings.ambient_at_height(site.position.origin()[1] + band as i32 / 2);
+        if !surroundings.climates.is_empty() || self.ambient_range != [level; 2] {
+            ambient_of_band(surroundings, site.position, band, &mut self.ambient);
+            self.ambient_range =
+                if surroundings.climates.is_empty() { [level; 2] } else { range_of(simd, &self.ambient) };
+        }
+    }
+
+    /// Brings all that is kept about a band up to date, and returns the states that any cell took or
+    /// left. The palette and the ambient must be the band's.
+    #[inline(always)]
+    pub fn update<S: Simd>(
+        &mut self,
+        simd: S,
+        site: Site<'_>,
+        chunk: &Chunk,
+        band: usize,
+        facts: &mut Facts,
+    ) -> States {
+        let (edges, heat) = (&mut facts.edges.get_mut(band)[0], chunk[Channel::Heat].band(band));
+        (edges.heat_sides, edges.heat_range) = (sides(heat), range_of(simd, heat));
+        edges.warm = match edges.heat_range {
+            [0, 0] => Mask::NONE,
+            [lowest, highest] if lowest > 0 || highest < 0 => Mask::ALL,
+            _ => !mask_where!(simd, |row| load(simd, &heat.0[row]).simd_eq(0)),
+        };
+        facts.warm.set(band, edges.heat_range != [0; 2]);
+        let (heat_range, mut same) = (edges.heat_range, (facts.sorted & facts.known).has(band));
         if !facts.sorted.has(band) {
             expand(simd, &chunk.materials, band, [&self.palette.conductivity], &mut self.looked_up);
             edges.conductivity_sides = sides(&self.looked_up[0]);
@@ -44,17 +72,24 @@ impl Classifier {
                 self.sort(simd, chunk, band, facts.sets.get_mut(band));
             }
         }
+        let mut changed = States::NONE;
         if !facts.plain {
             let exposed = facts.exposed.as_ref().map_or(&Mask::NONE, |exposed| &exposed[band]);
             let conditions = &mut facts.conditions.get_mut(band)[0];
-            self.find_states(simd, site, chunk, band, (facts.sets.get(band), exposed), conditions);
+            changed =
+                self.find_states(simd, site, chunk, (band, heat_range), (facts.sets.get(band), exposed), conditions);
             for (level_sides, plane) in conditions.level_sides.iter_mut().zip(&chunk.planes[1..]) {
-                *level_sides = if plane.used().has(band) { sides(plane.band(band)) } else { i16::ZERO.0[0] };
+                if plane.used().has(band) {
+                    (*level_sides, same) = (sides(plane.band(band)), false);
+                }
             }
         }
         facts.sorted.set(band, true);
         facts.known.set(band, true);
-        facts.published.set(band, false);
+        if !same || !(changed & site.tables.program.signalled_states).is_empty() {
+            facts.published.set(band, false);
+        }
+        changed
     }
 
     /// The conditions of a band, with nothing kept. The palette must be the chunk's.
@@ -62,9 +97,10 @@ impl Classifier {
         let (mut sets, mut conditions) = ([Mask::NONE; ROWS], Conditions::default());
         if chunk.materials.present().has(band) {
             dispatch!(level, simd => {
-                ambient_of_band(&site.tables.surroundings, site.position, band, &mut self.ambient);
+                self.enter(simd, site, band);
+                let heat_range = range_of(simd, chunk[Channel::Heat].band(band));
                 self.sort(simd, chunk, band, &mut sets);
-                self.find_states(simd, site, chunk, band, (&sets, exposed), &mut conditions);
+                self.find_states(simd, site, chunk, (band, heat_range), (&sets, exposed), &mut conditions);
             });
         }
         conditions
@@ -93,27 +129,27 @@ impl Classifier {
         simd: S,
         site: Site<'_>,
         chunk: &Chunk,
-        band: usize,
+        (band, heat_range): (usize, [Heat; 2]),
         masks: (&[Mask], &Mask),
         out: &mut Conditions,
-    ) {
+    ) -> States {
         let (Site { tables, position, rain_wet }, (sets, exposed)) = (site, masks);
-        let Self { palette, ambient, looked_up, temperature } = self;
+        let Self { palette, ambient, ambient_range, looked_up } = self;
         let heat = chunk[Channel::Heat].band(band);
-        let (mut lowest, mut highest) = (splat(simd, i16::MAX), splat(simd, i16::MIN));
-        for row in 0..ROWS {
-            let absolute = load(simd, &heat.0[row]).saturating_add(load(simd, &ambient.0[row]));
-            (lowest, highest) = (lowest.min(absolute), highest.max(absolute));
-            absolute.store_array(&mut temperature.0[row]);
-        }
         // Most bands are wholly on one side of most thresholds, which saves comparing their cells.
-        let (lowest, highest) = (lowest.reduce_min(), highest.reduce_max());
+        let (lowest, highest) =
+            (heat_range[0].saturating_add(ambient_range[0]), heat_range[1].saturating_add(ambient_range[1]));
+        macro_rules! temperature {
+            ($row:ident) => {
+                load(simd, &heat.0[$row]).saturating_add(load(simd, &ambient.0[$row]))
+            };
+        }
         macro_rules! above {
             ($threshold:expr) => {
                 match $threshold {
                     threshold if highest <= threshold => Mask::NONE,
                     threshold if lowest > threshold => Mask::ALL,
-                    threshold => mask_where!(simd, |row| load(simd, &temperature.0[row]).simd_gt(threshold)),
+                    threshold => mask_where!(simd, |row| temperature!(row).simd_gt(threshold)),
                 }
             };
         }
@@ -121,7 +157,7 @@ impl Classifier {
             ($possible:expr, $lookup:expr, $compare:ident) => {
                 if $possible {
                     expand(simd, &chunk.materials, band, [&$lookup], looked_up);
-                    mask_where!(simd, |row| load(simd, &temperature.0[row]).$compare(load(simd, &looked_up[0].0[row])))
+                    mask_where!(simd, |row| temperature!(row).$compare(load(simd, &looked_up[0].0[row])))
                 } else {
                     Mask::NONE
                 }
@@ -153,7 +189,7 @@ impl Classifier {
                 Mask::NONE,
             )
         };
-        out.states = [
+        let states = [
             lit & free | sets[set::ALWAYS_BURNING],
             wet,
             wet & !above!(tables.freezing) | sets[set::ALWAYS_FROZEN],
@@ -163,10 +199,24 @@ impl Classifier {
             above!(tables.hot_above) & sets[set::LOADED],
             !above!(tables.cold_below - 1) & sets[set::LOADED],
         ];
-        for state in (!tables.allowed).iter() {
-            out.states[state as usize] = Mask::NONE;
+        let mut changed = States::NONE;
+        for (state, (old, new)) in State::ALL.into_iter().zip(out.states.iter_mut().zip(&states)) {
+            if tables.allowed.has(state) && any(simd, &(*old ^ *new)) {
+                (*old, changed) = (*new, changed.with(state, true));
+            }
         }
         out.melting = against_own!(highest > palette.lowest_melting, palette.melt_at, simd_gt) & free;
         out.freezing = against_own!(lowest <= palette.highest_freezing, palette.freeze_at, simd_le) & free;
+        changed
     }
+}
+
+/// The lowest and the highest value of a band.
+#[inline(always)]
+fn range_of<S: Simd>(simd: S, band: &Band) -> [i16; 2] {
+    let (mut lowest, mut highest) = (load(simd, &band.0[0]), load(simd, &band.0[0]));
+    for row in &band.0[1..] {
+        (lowest, highest) = (lowest.min(load(simd, row)), highest.max(load(simd, row)));
+    }
+    [lowest.reduce_min(), highest.reduce_max()]
 }

@@ -6,6 +6,7 @@ use emberfield_layout::{BANDS, Band, Bands, EDGE, Lane, LocalCell, Mask, ROWS, R
 
 use crate::cells::Stir;
 use crate::event::Turned;
+use crate::simd::{Simd, prefetch};
 use crate::tables::Match;
 use crate::{State, States};
 
@@ -76,6 +77,10 @@ pub(crate) struct Edges {
     pub heat_sides: Row,
     pub conductivity_sides: Row,
     pub conductivity_rim: Row,
+    /// The cells that are off ambient.
+    pub warm: Mask,
+    /// The lowest and the highest heat.
+    pub heat_range: [i16; 2],
 }
 
 /// The conditions of each cell of a band.
@@ -227,6 +232,8 @@ pub(crate) struct Facts {
     /// The bands whose published signals are up to date, once those of `to_publish` have been written.
     pub published: Bands,
     pub to_publish: Bands,
+    /// Those of the known bands that have a cell off ambient.
+    pub warm: Bands,
     /// Nothing but heat can happen here, so only `edges` is kept.
     pub plain: bool,
     pub edges: Shelf<Edges>,
@@ -249,6 +256,7 @@ impl Facts {
             known: Bands::NONE,
             published: Bands::NONE,
             to_publish: Bands::NONE,
+            warm: Bands::NONE,
             plain: false,
             edges: Shelf::new(1),
             conditions: Shelf::new(1),
@@ -273,6 +281,13 @@ impl Facts {
 
     pub fn forget_sky(&mut self) {
         (self.exposed, self.known) = (None, Bands::NONE);
+    }
+
+    /// Asks for what is kept about a band.
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S, band: usize) {
+        prefetch(simd, &self.conditions.get(band)[0]);
+        prefetch(simd, &self.sets.get(band)[..ROWS]);
     }
 
     pub fn memory(&self) -> usize {

@@ -4,27 +4,25 @@
 //! values that have not been updated, and kept until the cell on the far side needs it. Between chunks,
 //! the first colour computes it and leaves it for the second.
 //!
-//! A slow face conducts at the full rate of 1/12 on a share of the ticks, so on most ticks most chunks
-//! only cool. No heat crosses into a band that is asleep: whatever is warm keeps its neighbours awake.
+//! A slow face conducts on only a share of the ticks, so on most ticks most chunks only cool.
+//! No heat crosses into a band that is asleep: whatever is warm keeps its neighbours awake.
 
-use emberfield_layout::{BANDS, Band, Bands, Channel, Chunk, EDGE, Lane, Mask, ROWS, Row};
+use emberfield_layout::{BANDS, Band, Bands, Channel, Chunk, EDGE, Lane, ROWS, Row};
 
 use super::facts::{Boundary, Faces, Facts, rim_row};
 use super::palette::Palette;
 use crate::simd::*;
-use crate::tables::{CONDUCTING, Dither, Tables};
+use crate::tables::{Dither, Tables};
 
 /// Lanes before a row's eastward fluxes. The last of them holds the flux through its west face.
 const MARGIN: usize = 16;
 
 /// Scratch space for one chunk's heat.
 pub(crate) struct Diffusion {
-    /// The cells of each band that were or are now off ambient.
-    pub warm: [Mask; BANDS],
     /// For the last four bands: whether each cell conducts, its cooling and its response.
     traits: [[Band; 3]; 4],
-    /// For the last four bands, the flux through the top of each cell.
-    upper: [Band; 4],
+    /// For each half of the chunk, the flux through the top of the last layer that was swept.
+    vertical: [Band; 2],
     along: Along,
     conductivity: Lookup,
 }
@@ -35,21 +33,31 @@ struct Along([[i16; MARGIN + EDGE]; ROWS]);
 impl Default for Diffusion {
     fn default() -> Self {
         Self {
-            warm: [Mask::NONE; BANDS],
             traits: Default::default(),
-            upper: Default::default(),
+            vertical: Default::default(),
             along: Along([[0; MARGIN + EDGE]; ROWS]),
             conductivity: Lookup::default(),
         }
     }
 }
 
-/// The flux from the cells at `high` to those at `low`, where `factor` is 1/12 or nothing.
+/// The one difference of heat whose flux is a whole number and a half.
+const TIE: i16 = 16384;
+
+/// The flux from the cells at `high` to those at `low`, where `factor` is the face's conductivity or nothing. Unless
+/// `STEEP`, they must differ by less than [`TIE`].
 #[inline(always)]
-fn flux<S: Simd>(simd: S, low: Lanes<S>, high: Lanes<S>, factor: Lanes<S>) -> Lanes<S> {
-    // The multiply rounds halves up, which would break mirror symmetry at the one difference that gives a half.
+fn flux<S: Simd, const STEEP: bool>(simd: S, low: Lanes<S>, high: Lanes<S>, factor: Lanes<S>) -> Lanes<S> {
+    // The multiply rounds halves up, which would break mirror symmetry.
     let difference = high - low;
-    multiply_rounded(simd, difference + difference.simd_eq(-16384).to_vector(), factor)
+    multiply_rounded(simd, if STEEP { difference + difference.simd_eq(-TIE).to_vector() } else { difference }, factor)
+}
+
+/// Whether two cells of the active bands might differ by [`TIE`]: over 2,000 degrees.
+pub(super) fn is_steep(facts: &Facts) -> bool {
+    let ranges = facts.active.map(|band| facts.edges.get(band)[0].heat_range);
+    let [lowest, highest] = ranges.fold([0; 2], |[low, high], range| [low.min(range[0]), high.max(range[1])]);
+    highest - lowest >= TIE
 }
 
 /// The heat after a tick, given the flux into the cell.
@@ -83,8 +91,13 @@ type Side<'a> = (&'a Row, &'a Row);
 /// The flux between two rows, given their conductivities and not their factors.
 #[inline(always)]
 fn flux_between<S: Simd>(simd: S, low: Side<'_>, high: Side<'_>, dither: Dither) -> Lanes<S> {
-    let conducts = load(simd, low.1).min(load(simd, high.1)).simd_gt(dither.conduction);
-    flux(simd, load(simd, low.0), load(simd, high.0), conducts.to_vector() & CONDUCTING)
+    let conductivity = load(simd, low.1).min(load(simd, high.1));
+    flux::<S, true>(
+        simd,
+        load(simd, low.0),
+        load(simd, high.0),
+        conductivity & conductivity.simd_gt(dither.conduction).to_vector(),
+    )
 }
 
 /// A chunk that shares a face with the one in hand, and has not been swept yet.
@@ -141,11 +154,11 @@ impl Diffusion {
             self.conductivity
                 .fill(other.materials.palette().iter().map(|&material| tables.traits(material).conductivity));
             let sides = [(other, band ^ (BANDS - 2), &self.conductivity), (chunk, band, &palette.conductivity)];
-            for ((chunk, band, lookup), conductivity) in sides.into_iter().zip(&mut self.upper) {
+            for ((chunk, band, lookup), conductivity) in sides.into_iter().zip(&mut self.vertical) {
                 expand(simd, &chunk.materials, band, [lookup], std::array::from_mut(conductivity));
             }
             let [low, high] = [cap / 2, 1 - cap / 2]
-                .map(|side| (sides[side].0[Channel::Heat].band(sides[side].1), &self.upper[side]));
+                .map(|side| (sides[side].0[Channel::Heat].band(sides[side].1), &self.vertical[side]));
             for row in 0..ROWS {
                 let flux = flux_between(simd, (&low.0.0[row], &low.1.0[row]), (&high.0.0[row], &high.1.0[row]), dither);
                 flux.store_array(&mut out.caps[cap].0[row]);
@@ -153,26 +166,24 @@ impl Diffusion {
         }
     }
 
-    /// Advances `bands` by a tick on which nothing in the chunk conducts.
+    /// Advances the active bands by a tick on which nothing in the chunk conducts.
     #[inline(always)]
-    pub fn cool<S: Simd>(&mut self, simd: S, chunk: &mut Chunk, bands: Bands, palette: &Palette, dither: Dither) {
+    pub fn cool<S: Simd>(&mut self, simd: S, chunk: &mut Chunk, facts: &Facts, palette: &Palette, dither: Dither) {
         let [_, traits @ ..] = &mut self.traits[0];
-        for band in bands {
-            let heat = chunk[Channel::Heat].band(band);
-            self.warm[band] = !mask_where!(simd, |row| load(simd, &heat.0[row]).simd_eq(0));
-            if self.warm[band].some() {
-                expand(simd, &chunk.materials, band, [&palette.cooling, &palette.response], traits);
-                for (row, heat) in chunk[Channel::Heat].band_mut(band).0.iter_mut().enumerate() {
-                    advance(simd, load(simd, heat), splat(simd, 0), &traits[0].0[row], &traits[1].0[row], dither)
-                        .store_array(heat);
-                }
+        let warm = facts.active & facts.warm;
+        for band in warm {
+            fetch_ahead(simd, chunk, warm, band);
+            expand(simd, &chunk.materials, band, [&palette.cooling, &palette.response], traits);
+            for (row, heat) in chunk[Channel::Heat].band_mut(band).0.iter_mut().enumerate() {
+                advance(simd, load(simd, heat), splat(simd, 0), &traits[0].0[row], &traits[1].0[row], dither)
+                    .store_array(heat);
             }
         }
     }
 
     /// Advances `bands` by a tick, given the flux through the chunk's boundary.
     #[inline(always)]
-    pub fn diffuse<S: Simd>(
+    pub fn diffuse<S: Simd, const STEEP: bool>(
         &mut self,
         simd: S,
         chunk: &mut Chunk,
@@ -181,91 +192,96 @@ impl Diffusion {
         boundary: &Boundary<'_>,
         dither: Dither,
     ) {
-        let Chunk { materials, planes: [plane, ..] } = chunk;
-        plane.store(bands);
+        chunk[Channel::Heat].store(bands);
         let (mut unexpanded, mut between_halves) = (bands, [0; EDGE]);
         for band in bands {
             for ahead in unexpanded & Bands(0b111 << band) {
-                expand(
-                    simd,
-                    materials,
-                    ahead,
-                    [&palette.conducting, &palette.cooling, &palette.response],
-                    &mut self.traits[ahead % 4],
-                );
+                fetch_ahead(simd, chunk, bands, ahead);
+                let lookups = [&palette.conducting, &palette.cooling, &palette.response];
+                expand(simd, &chunk.materials, ahead, lookups, &mut self.traits[ahead % 4]);
                 unexpanded.set(ahead, false);
             }
+            let (plane, vertical) = (&mut chunk[Channel::Heat], &mut self.vertical[band % 2]);
             let (heat, [factor, cooling, response]) = (plane.band(band), &self.traits[band % 4]);
-            let has_above = band + 2 < BANDS && bands.has(band + 2);
-            if has_above {
-                let (above, factor_above) = (plane.band(band + 2), &self.traits[(band + 2) % 4][0]);
-                for (row, upper) in self.upper[band % 4].0.iter_mut().enumerate() {
-                    let factor = load(simd, &factor.0[row]) & load(simd, &factor_above.0[row]);
-                    flux(simd, load(simd, &heat.0[row]), load(simd, &above.0[row]), factor).store_array(upper);
+            if band < 2 {
+                *vertical = *boundary.cap(band);
+            } else if !bands.has(band - 2) {
+                *vertical = Band::default();
+            }
+            if band >= BANDS - 2 {
+                // Nothing is swept above, so the top face's flux can join the bottom one's.
+                for (row, top) in vertical.0.iter_mut().zip(&boundary.cap(band).0) {
+                    (load(simd, row) - load(simd, top)).store_array(row);
                 }
             }
-            let inside = |band: usize| if bands.has(band) { &self.upper[band % 4] } else { i16::ZERO };
-            let lower = if band < 2 { boundary.cap(band) } else { inside(band - 2) };
-            let upper = if has_above {
-                inside(band)
-            } else if band + 2 < BANDS {
-                i16::ZERO
-            } else {
-                boundary.cap(band)
-            };
-
             if !bands.has(band ^ 1) {
                 between_halves = [0; EDGE];
             } else if band % 2 == 0 {
-                let factor = load(simd, &factor.0[ROWS - 1]) & load(simd, &self.traits[(band + 1) % 4][0].0[0]);
-                between_halves =
-                    flux(simd, load(simd, &heat.0[ROWS - 1]), load(simd, &plane.band(band + 1).0[0]), factor)
-                        .to_array();
+                let factor = load(simd, &factor.0[ROWS - 1]).min(load(simd, &self.traits[(band + 1) % 4][0].0[0]));
+                let (last, first) = (load(simd, &heat.0[ROWS - 1]), load(simd, &plane.band(band + 1).0[0]));
+                between_halves = flux::<S, STEEP>(simd, last, first, factor).to_array();
             }
-            let (north, south) = if band % 2 == 0 {
-                (boundary.rim(band), &between_halves)
-            } else {
-                (&between_halves, boundary.rim(band))
-            };
-            self.along.fill(simd, heat, factor, [boundary.side(band, 0), boundary.side(band, 1)]);
+            let mut rims = [boundary.rim(band), &between_halves];
+            rims.swap(0, band % 2);
+            self.along.fill::<S, STEEP>(simd, heat, factor, [boundary.side(band, 0), boundary.side(band, 1)]);
 
-            let (heat, mut at_ambient) = (plane.band_mut(band), Packer::new(simd));
-            let (mut north, mut here) = (load(simd, north), load(simd, &heat.0[0]));
+            let ((heat, above), factor_above) = match band + 2 < BANDS && bands.has(band + 2) {
+                true => (plane.band_mut_with(band, band + 2), &self.traits[(band + 2) % 4][0]),
+                false => ((plane.band_mut(band), i16::ZERO), i16::ZERO),
+            };
+            let (mut north, mut here) = (load(simd, rims[0]), load(simd, &heat.0[0]));
             for row in 0..ROWS {
+                let own = load(simd, &factor.0[row]);
                 let (next, south) = match row + 1 {
-                    ROWS => (here, load(simd, south)),
+                    ROWS => (here, load(simd, rims[1])),
                     after => {
                         let next = load(simd, &heat.0[after]);
-                        (next, flux(simd, here, next, load(simd, &factor.0[row]) & load(simd, &factor.0[after])))
+                        (next, flux::<S, STEEP>(simd, here, next, own.min(load(simd, &factor.0[after]))))
                     }
                 };
-                let along =
-                    load_from(simd, &self.along.0[row][MARGIN..]) - load_from(simd, &self.along.0[row][MARGIN - 1..]);
-                let inflow = along + (load(simd, &upper.0[row]) - load(simd, &lower.0[row])) + (south - north);
-                let new = advance(simd, here, inflow, &cooling.0[row], &response.0[row], dither);
-                new.store_array(&mut heat.0[row]);
-                at_ambient.push((here | new).simd_eq(0));
+                let top =
+                    flux::<S, STEEP>(simd, here, load(simd, &above.0[row]), own.min(load(simd, &factor_above.0[row])));
+                let along = &self.along.0[row];
+                let along = load_from(simd, &along[MARGIN..]) - load_from(simd, &along[MARGIN - 1..]);
+                let inflow = along + (top - load(simd, &vertical.0[row])) + (south - north);
+                top.store_array(&mut vertical.0[row]);
+                advance(simd, here, inflow, &cooling.0[row], &response.0[row], dither).store_array(&mut heat.0[row]);
                 (north, here) = (south, next);
             }
-            self.warm[band] = !at_ambient.finish();
         }
+    }
+}
+
+/// Asks for the heat and the materials of the next band but one after `band`.
+#[inline(always)]
+fn fetch_ahead<S: Simd>(simd: S, chunk: &Chunk, bands: Bands, band: usize) {
+    if let Some(ahead) = (bands & Bands(u64::MAX << band)).nth(2) {
+        prefetch(simd, chunk[Channel::Heat].band(ahead));
+        prefetch(simd, chunk.materials.index_planes()[0].band(ahead));
     }
 }
 
 impl Along {
     /// Computes the flux through the east face of each cell, and adds those through the band's two sides.
     #[inline(always)]
-    fn fill<S: Simd>(&mut self, simd: S, heat: &Band, factor: &Band, [west, east]: [&[i16; ROWS]; 2]) {
+    fn fill<S: Simd, const STEEP: bool>(
+        &mut self,
+        simd: S,
+        heat: &Band,
+        factor: &Band,
+        [west, east]: [&[i16; ROWS]; 2],
+    ) {
+        for row in 0..ROWS - 1 {
+            let (next, next_factor) = (&heat.cells()[row * EDGE + 1..], &factor.cells()[row * EDGE + 1..]);
+            let factor = load(simd, &factor.0[row]).min(load_from(simd, next_factor));
+            flux::<S, STEEP>(simd, load(simd, &heat.0[row]), load_from(simd, next), factor)
+                .store_slice(&mut self.0[row][MARGIN..]);
+        }
+        // There is no cell to load after the last row.
+        let (last, factor) = (load(simd, &heat.0[ROWS - 1]), load(simd, &factor.0[ROWS - 1]));
+        flux::<S, STEEP>(simd, last, last.slide::<1>(last), factor.min(factor.slide::<1>(factor)))
+            .store_slice(&mut self.0[ROWS - 1][MARGIN..]);
         for (row, out) in self.0.iter_mut().enumerate() {
-            let (here, own_factor) = (load(simd, &heat.0[row]), load(simd, &factor.0[row]));
-            let (next, next_factor) = match row + 1 {
-                ROWS => (here.slide::<1>(here), own_factor.slide::<1>(own_factor)),
-                _ => (
-                    load_from(simd, &heat.cells()[row * EDGE + 1..]),
-                    load_from(simd, &factor.cells()[row * EDGE + 1..]),
-                ),
-            };
-            flux(simd, here, next, own_factor & next_factor).store_slice(&mut out[MARGIN..]);
             (out[MARGIN - 1], out[MARGIN + EDGE - 1]) = (west[row], east[row]);
         }
     }

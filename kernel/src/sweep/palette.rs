@@ -2,7 +2,7 @@
 
 use crate::MaterialId;
 use crate::simd::Lookup;
-use crate::tables::{CONDUCTING, Dither, Tables, Traits, set};
+use crate::tables::{Dither, Tables, Traits, set};
 use crate::units::{Heat, Ticks};
 
 #[derive(Debug, Default)]
@@ -10,7 +10,7 @@ pub(crate) struct Palette {
     /// The materials and the tick that the rest was worked out for.
     made_for: (Vec<MaterialId>, Ticks),
     pub conductivity: Lookup,
-    /// The factor of a temperature difference on this tick: 1/12 or nothing.
+    /// The factor of a temperature difference on this tick: the conductivity or nothing.
     pub conducting: Lookup,
     pub cooling: Lookup,
     pub response: Lookup,
@@ -48,7 +48,7 @@ impl Palette {
         let all = || materials.iter().map(|&material| tables.traits(material));
         let threshold = Dither::at(tick).conduction;
         self.conductivity.fill(all().map(|traits| traits.conductivity));
-        self.conducting.fill(all().map(|traits| if traits.conductivity > threshold { CONDUCTING } else { 0 }));
+        self.conducting.fill(all().map(|traits| if traits.conductivity > threshold { traits.conductivity } else { 0 }));
         self.cooling.fill(all().map(|traits| traits.cooling));
         self.response.fill(all().map(|traits| traits.response));
         self.ignition.fill(all().map(|traits| traits.ignition));

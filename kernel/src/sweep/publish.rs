@@ -44,12 +44,20 @@ impl Published {
     #[inline(always)]
     pub fn update<S: Simd>(&mut self, simd: S, program: &Program, chunk: &Chunk, facts: &Facts) {
         self.masks.reserve(facts.to_publish);
+        let mut ahead = facts.to_publish.skip(2);
         for band in facts.to_publish {
+            if let Some(next) = ahead.next() {
+                facts.prefetch(simd, next);
+                prefetch(simd, self.masks.get(next));
+                for plane in chunk.planes[1..4].iter().filter(|plane| plane.exists()) {
+                    prefetch(simd, &plane.band(next).0[rim_row(next)]);
+                }
+            }
             let (conditions, sets) = (&facts.conditions.get(band)[0], facts.sets.get(band));
             let masks = self.masks.get_mut(band);
             for (number, signal) in program.signals.iter().enumerate() {
                 masks[number] = conditions.select(sets, signal.source);
-                let mut sends = masks[number].some();
+                let mut sends = any(simd, &masks[number]);
                 if let SignalKind::Flow(channel) = signal.kind {
                     sends &= chunk[channel].used().has(band);
                     if sends {
@@ -61,7 +69,7 @@ impl Published {
                 self.live[number].set(band, sends);
             }
             masks[program.signals.len()] = sets[set::WALL];
-            self.live[program.signals.len()].set(band, sets[set::WALL].some());
+            self.live[program.signals.len()].set(band, any(simd, &sets[set::WALL]));
         }
         self.live.iter_mut().for_each(|live| *live &= facts.published);
         self.signals = 0;

@@ -72,7 +72,7 @@ impl Reactor {
 
         let triggered = conditions.any_of(States::from_iter([State::Burning, State::Electrified]));
         let triggered = triggered & sets[set::EXPLOSIVE] & !conditions.protected;
-        if triggered.some() {
+        if any(simd, &triggered) {
             restless = true;
             facts.outcome.triggered.extend(triggered.cells().map(|(row, x)| LocalCell::new(band, row, x)));
         }
@@ -81,20 +81,19 @@ impl Reactor {
             & !sets[set::ALWAYS_BURNING]
             & !sets[set::EXPLOSIVE];
         let mut burnt = Mask::NONE;
-        if burning.some() {
+        if any(simd, &burning) {
             (restless, facts.outcome.written) = (true, true);
             expand(simd, &chunk.materials, band, [&classifier.palette.fuel], &mut classifier.looked_up);
             burnt = effects::burn(simd, chunk[Channel::FuelSpent].band_mut(band), &burning, &classifier.looked_up[0]);
         }
         let turning = burnt | conditions.melting | conditions.freezing;
-        if turning.some() {
+        if any(simd, &turning) {
             turn(with, chunk, [&turning, &burnt, &conditions.melting], &classifier.ambient, &mut facts.outcome);
             classifier.palette.prepare(chunk.materials.palette(), with.pass.tables, with.pass.tick);
             facts.sorted.set(band, false);
             changed |= turning;
         }
         facts.outcome.restless.set(band, restless);
-        facts.outcome.written |= changed.some();
         changed
     }
 
@@ -114,6 +113,9 @@ impl Reactor {
             if drains && !self.drafts.started[step.channel as usize % 4] && !chunk[step.channel].used().has(band) {
                 continue;
             }
+            if matches!(step.reach, Reach::Signal(signal) if !self.receiver.may_receive(band, signal)) {
+                continue;
+            }
             let mut cells = conditions.select(sets, step.to);
             match step.reach {
                 Reach::Own => cells &= conditions.select(sets, step.from),
@@ -123,7 +125,7 @@ impl Reactor {
             if step.channel == Channel::Heat {
                 cells &= !(sets[set::HOLDS_HEAT] | conditions.protected);
             }
-            if !cells.some() {
+            if !any(simd, &cells) {
                 continue;
             }
             let received = match step.reach {
@@ -162,7 +164,7 @@ impl Reactor {
     fn hold<S: Simd>(&mut self, simd: S, chunk: &Chunk, band: usize, holds_heat: &Mask, classifier: &mut Classifier) {
         let Classifier { palette, ambient, looked_up, .. } = classifier;
         for (quantity, &channel) in Channel::ALL[..4].iter().enumerate() {
-            if palette.holds[quantity] && (channel != Channel::Heat || holds_heat.some()) {
+            if palette.holds[quantity] && (channel != Channel::Heat || any(simd, holds_heat)) {
                 expand(simd, &chunk.materials, band, [&palette.held[quantity]], looked_up);
                 let values = self.drafts.of(chunk, channel, band);
                 if channel == Channel::Heat {
@@ -186,7 +188,7 @@ impl Reactor {
             if self.drafts.started[quantity] {
                 let (old, new) = (chunk[channel].band(with.band), &self.drafts.bands[quantity]);
                 let differs = !mask_where!(simd, |row| load(simd, &old.0[row]).simd_eq(load(simd, &new.0[row])));
-                if differs.some() {
+                if any(simd, &differs) {
                     self.receiver.before_writing(simd, &with.senders, chunk, with.band, channel);
                     *chunk[channel].band_mut(with.band) = *new;
                     changed |= differs;

@@ -1,10 +1,11 @@
 //! What each cell of a band receives of each signal, from cells and from bodies. A signal is gathered
 //! when the first rule needs it, and then shared by the rest.
 
-use emberfield_layout::{Band, Channel, Chunk, ChunkPos, Mask, ROWS};
+use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, Mask, ROWS};
 
 use super::facts::{BodySignal, Boundary, FACE_STEPS};
 use super::flow::Flow;
+use super::publish::Published;
 use super::spread::{Adder, Around, Halo};
 use crate::simd::*;
 use crate::tables::{SignalKind, Spread, Tables};
@@ -22,8 +23,8 @@ pub(crate) struct Receiver {
     adder: Adder,
     received: Vec<Band>,
     in_zone: Band,
-    /// The signals that any chunk nearby sends.
-    near: u64,
+    /// For each signal, the bands that cells may send it to, and those that bodies do.
+    within_reach: Vec<[Bands; 2]>,
     /// For the band in hand: the signals that have been gathered, and those that reach it.
     gathered: u64,
     reaching: u64,
@@ -39,18 +40,37 @@ pub(crate) struct Senders<'a> {
 }
 
 impl Receiver {
-    /// Starts on another chunk, and returns the signals that cells nearby send.
-    pub fn start_chunk(&mut self, tables: &Tables, around: &Around<'_>) -> u64 {
+    /// Starts on another chunk, and returns the signals that may reach it.
+    pub fn start_chunk(&mut self, tables: &Tables, around: &Around<'_>, bodies: &[BodySignal]) -> u64 {
         let signals = tables.program.signals.len();
         if self.received.len() < signals {
             self.received.resize(signals, Band::default());
             self.halos.resize_with(signals, || None);
             self.flows.resize_with(signals, || None);
         }
-        self.near = around.iter().flatten().fold(0, |near, published| near | published.signals);
+        let mut near = around.iter().flatten().fold(0, |near, published| near | published.signals);
+        self.within_reach.clear();
+        self.within_reach.resize(signals, [Bands::NONE; 2]);
+        for signal in Bands(near) {
+            let live = |layer: &[Option<&Published>]| {
+                layer.iter().flatten().fold(Bands::NONE, |live, other| live | other.live(signal))
+            };
+            let layers = [live(&around[..9]), live(&around[9..18]), live(&around[18..])];
+            self.within_reach[signal][0] = Bands::near(layers, tables.program.reach);
+        }
+        for sent in bodies {
+            near |= 1 << sent.signal;
+            self.within_reach[usize::from(sent.signal)][1].set(sent.cell.band(), true);
+        }
         self.halos.iter_mut().flatten().chain([&mut self.walls]).for_each(|halo| halo.reset());
         self.flows.iter_mut().flatten().for_each(|flow| flow.reset());
-        self.near
+        near
+    }
+
+    /// Whether any cell of a band might receive `signal`.
+    #[inline(always)]
+    pub fn may_receive(&self, band: usize, signal: usize) -> bool {
+        (self.within_reach[signal][0] | self.within_reach[signal][1]).has(band)
     }
 
     #[inline(always)]
@@ -71,7 +91,7 @@ impl Receiver {
         if self.gathered >> signal & 1 == 0 {
             self.gathered |= 1 << signal;
             let kind = &senders.tables.program.signals[signal].kind;
-            let mut reaches = self.near >> signal & 1 != 0
+            let mut reaches = self.within_reach[signal][0].has(band)
                 && match *kind {
                     SignalKind::Spread(ref spread) => simd.vectorize(
                         #[inline(always)]

@@ -107,7 +107,7 @@ impl Adder {
             self.through.resize(stencil.wires, Mask::NONE);
         }
         let (wires, through) = (&mut self.wires[..], &mut self.through[..]);
-        let mut any = splat(simd, 0);
+        let mut reached = splat(simd, 0);
         for (wire, tap) in (1..).zip(&stencil.taps) {
             let mut hits = sources.shifted(simd, band, tap.offset);
             if let Some(walls) = walls {
@@ -120,10 +120,10 @@ impl Adder {
                     through[wire] = to_mask(open & !walls.shifted(simd, band, tap.offset));
                 }
             }
-            any |= hits;
+            reached |= hits;
             wires[wire] = to_mask(hits);
         }
-        if any.simd_eq(0).all_true() {
+        if !any(simd, &to_mask(reached)) {
             return false;
         }
         let mut carry = stencil.taps.len() + 1;

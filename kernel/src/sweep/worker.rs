@@ -1,16 +1,16 @@
 //! What one thread does to one chunk in each phase of the sweep.
 
-use emberfield_layout::{Bands, Channel, Chunk, Mask};
+use emberfield_layout::{BANDS, Bands, Channel, Chunk};
 use emberfield_scheduler::{Others, colour};
 
 use super::Pass;
-use super::classify::Classifier;
+use super::classify::{Classifier, Site};
 use super::facts::{Boundary, FACE_STEPS, Faces, Facts};
-use super::heat::{Diffusion, Neighbour};
+use super::heat::{Diffusion, Neighbour, is_steep};
 use super::react::{Reactor, Reagents};
 use super::signals::Senders;
 use super::spread::Around;
-use crate::cells::{Slot, ambient_of_band};
+use crate::cells::Slot;
 use crate::simd::*;
 use crate::tables::{Reach, set};
 use crate::{CellBox, States};
@@ -44,8 +44,8 @@ impl Worker {
             }
             let site = pass.site(number);
             dispatch!(pass.level, simd => for band in facts.needed & !facts.known {
-                ambient_of_band(&pass.tables.surroundings, site.position, band, &mut self.classifier.ambient);
-                self.update(simd, pass, number, chunk, band, facts);
+                self.classifier.enter(simd, site, band);
+                update(simd, &mut self.classifier, site, chunk, band, facts);
             });
         }
         facts.published &= facts.known;
@@ -62,11 +62,10 @@ impl Worker {
             Some((&other.chunk, other.facts.as_deref()?))
         });
         let first_colour = colour(pass.map.position(number).0) == 0;
-        let moved = dispatch!(pass.level, simd => self.move_heat(simd, pass, chunk, facts, neighbours, first_colour));
-        dispatch!(pass.level, simd => self.react(simd, pass, number, chunk, facts, moved));
+        dispatch!(pass.level, simd => self.move_heat(simd, pass, chunk, facts, neighbours, first_colour));
+        dispatch!(pass.level, simd => self.react(simd, pass, number, chunk, facts));
     }
 
-    /// Returns the bands whose heat was advanced.
     #[inline(always)]
     fn move_heat<S: Simd>(
         &mut self,
@@ -76,7 +75,7 @@ impl Worker {
         facts: &mut Facts,
         neighbours: [Neighbour<'_>; 6],
         first_colour: bool,
-    ) -> Bands {
+    ) {
         let palette = &self.classifier.palette;
         // A neighbour of the first colour has been swept, so only the flux that it left can be trusted.
         let left = neighbours.map(|other| other?.1.flux.as_deref().filter(|flux| flux.live.some()));
@@ -85,9 +84,7 @@ impl Worker {
             false => left.iter().any(Option::is_some),
         };
         if !palette.conducts || !(warm_nearby || chunk[Channel::Heat].exists()) {
-            let bands = facts.active & chunk[Channel::Heat].used();
-            self.diffusion.cool(simd, chunk, bands, palette, pass.dither);
-            return bands;
+            return self.diffusion.cool(simd, chunk, facts, palette, pass.dither);
         }
         if first_colour {
             let mut flux = facts.flux.take().unwrap_or_else(Faces::new);
@@ -95,24 +92,16 @@ impl Worker {
             facts.flux = Some(flux);
         }
         let boundary = facts.flux.as_deref().map_or(Boundary::of_neighbours(left), Boundary::own);
-        simd.vectorize(
-            #[inline(always)]
-            || self.diffusion.diffuse(simd, chunk, facts.active, palette, &boundary, pass.dither),
-        );
+        let (diffusion, bands, dither) = (&mut self.diffusion, facts.active, pass.dither);
+        match is_steep(facts) {
+            true => apart!(simd, diffusion.diffuse::<S, true>(simd, chunk, bands, palette, &boundary, dither)),
+            false => apart!(simd, diffusion.diffuse::<S, false>(simd, chunk, bands, palette, &boundary, dither)),
+        }
         facts.outcome.written = true;
-        facts.active
     }
 
     #[inline(always)]
-    fn react<S: Simd>(
-        &mut self,
-        simd: S,
-        pass: &Pass<'_>,
-        number: u32,
-        chunk: &mut Chunk,
-        facts: &mut Facts,
-        moved: Bands,
-    ) {
+    fn react<S: Simd>(&mut self, simd: S, pass: &Pass<'_>, number: u32, chunk: &mut Chunk, facts: &mut Facts) {
         let (tables, position) = (pass.tables, pass.map.position(number));
         let mut around: Around<'_> = [None; 27];
         facts.from_bodies.sort_unstable_by_key(|sent| sent.cell.band());
@@ -125,22 +114,22 @@ impl Worker {
                     .at(step)
                     .and_then(|other| pass.published.get(other as usize)?.as_deref());
             }
-            let near = self.reactor.receiver.start_chunk(tables, &around);
-            let near = bodies.iter().fold(near, |near, sent| near | 1 << sent.signal);
+            let near = self.reactor.receiver.start_chunk(tables, &around, &bodies);
             self.reactor.steps.clear();
             self.reactor.steps.extend(tables.program.steps.iter().filter(|step| match step.reach {
                 Reach::Signal(signal) => near >> signal & 1 != 0,
                 _ => step.acts_on_cells(),
             }));
         }
+        let (site, mut ahead) = (pass.site(number), facts.active.skip(1));
         for band in facts.active {
-            let mut stirred = if moved.has(band) { self.diffusion.warm[band] } else { Mask::NONE };
-            facts.outcome.written |= stirred.some();
-            if facts.plain {
-                self.update(simd, pass, number, chunk, band, facts);
-            } else {
-                stirred &= !facts.sets.get(band)[set::INERT];
-                ambient_of_band(&tables.surroundings, position, band, &mut self.classifier.ambient);
+            // What was warm has moved, and what is warm now will.
+            let (mut warm, mut stirred) = (load(simd, &facts.edges.get(band)[0].warm.0), splat(simd, 0));
+            if !facts.plain {
+                if let Some(next) = ahead.next() {
+                    fetch(simd, chunk, facts, next);
+                }
+                self.classifier.enter(simd, site, band);
                 let in_band = bodies.partition_point(|sent| sent.cell.band() < band)
                     ..bodies.partition_point(|sent| sent.cell.band() <= band);
                 let with = Reagents {
@@ -148,50 +137,43 @@ impl Worker {
                     band,
                     senders: Senders { tables, position, around: &around, bodies: &bodies[in_band] },
                 };
-                stirred |= self.reactor.react(simd, &with, chunk, facts, &mut self.classifier);
-                // States follow from values, so where none changed they need not be looked at.
-                if stirred.some() {
-                    let before = facts.conditions.get(band)[0].states;
-                    self.update(simd, pass, number, chunk, band, facts);
-                    let after = &facts.conditions.get(band)[0].states;
-                    let mut differ = Mask::NONE;
-                    for state in States::VISIBLE.iter() {
-                        differ |= before[state as usize] ^ after[state as usize];
-                    }
-                    facts.outcome.looks_changed |= differ.some();
-                }
+                stirred = load(simd, &self.reactor.react(simd, &with, chunk, facts, &mut self.classifier).0);
             }
-            facts.outcome.stir.add(band, &stirred, tables.program.reach);
+            let changed = update(simd, &mut self.classifier, site, chunk, band, facts);
+            warm |= load(simd, &facts.edges.get(band)[0].warm.0);
+            if !facts.plain {
+                warm &= !load(simd, &facts.sets.get(band)[set::INERT].0);
+            }
+            facts.outcome.looks_changed |= !(changed & States::VISIBLE).is_empty();
+            facts.outcome.stir.add(band, &to_mask(stirred | warm), tables.program.reach);
         }
+        facts.outcome.written |= facts.outcome.stir.bands.some();
         facts.from_bodies = bodies;
         facts.from_bodies.clear();
     }
+}
 
-    #[inline(always)]
-    fn update<S: Simd>(
-        &mut self,
-        simd: S,
-        pass: &Pass<'_>,
-        number: u32,
-        chunk: &Chunk,
-        band: usize,
-        facts: &mut Facts,
-    ) {
-        // One copy of a large function for each level, and not one for each caller.
-        #[inline(never)]
-        fn apart<S: Simd>(
-            simd: S,
-            classifier: &mut Classifier,
-            site: super::Site<'_>,
-            chunk: &Chunk,
-            band: usize,
-            facts: &mut Facts,
-        ) {
-            simd.vectorize(
-                #[inline(always)]
-                || classifier.update(simd, site, chunk, band, facts),
-            );
+/// Asks for all that a band's reactions read, but for its heat, which has just been swept.
+#[inline(always)]
+fn fetch<S: Simd>(simd: S, chunk: &Chunk, facts: &Facts, band: usize) {
+    facts.prefetch(simd, band);
+    for plane in &chunk.planes[Channel::Water as usize..=Channel::FuelSpent as usize] {
+        // Flows read a layer ahead.
+        if plane.stored().has(band) {
+            prefetch(simd, plane.band((band + 2) % BANDS));
         }
-        apart(simd, &mut self.classifier, pass.site(number), chunk, band, facts);
     }
+}
+
+/// One copy of a large function for each level, and not one for each caller.
+#[inline(never)]
+fn update<S: Simd>(
+    simd: S,
+    classifier: &mut Classifier,
+    site: Site<'_>,
+    chunk: &Chunk,
+    band: usize,
+    facts: &mut Facts,
+) -> States {
+    apart!(simd, classifier.update(simd, site, chunk, band, facts))
 }

@@ -6,8 +6,22 @@
 
 use crate::units::{FULL_WEIGHT, Ticks};
 
-/// 1/12 in 15 bits: the share of a temperature difference that crosses a face when it conducts.
-pub const CONDUCTING: i16 = 2731;
+/// The highest conductivity: 1/12, in 15 bits.
+const TOP: u64 = 2731;
+
+/// The compiled form of a conductivity that is `share` of the highest.
+///
+/// Applied on every tick, a slow one would round to nothing; applied rarely at full strength, it would
+/// blow flames out. So a face moves `c / 32768` of the difference on `(c / TOP)^3` of the ticks. Both grow
+/// with `c`, so the smaller `c` of two cells is exactly that of the face between them. It is odd, which
+/// leaves only one difference whose flux is a whole number and a half.
+pub(super) fn conductivity(share: f64) -> i16 {
+    if share > 0.0 { (share.sqrt().sqrt() * TOP as f64) as i16 | 1 } else { 0 }
+}
+
+fn cube_root(cube: u64) -> u64 {
+    (0..12).rev().fold(0, |root, bit| if (root | 1_u64 << bit).pow(3) <= cube { root | 1 << bit } else { root })
+}
 
 /// The rounding offsets of one tick. Each follows its own sequence: shared ones would drift.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +44,7 @@ impl Dither {
     pub fn at(tick: Ticks) -> Self {
         let turn = |irrational: u64| (tick.wrapping_mul(irrational) >> 48) as u16;
         Self {
-            conduction: ((tick as u16).reverse_bits() >> 1).min(i16::MAX as u16 - 1) as i16,
+            conduction: cube_root((u64::from((tick as u16).reverse_bits()) * TOP.pow(3)) >> 16) as i16,
             cooling: turn(0x9e37_79b9_7f4a_7c15),
             inertia: turn(0x6a09_e667_f3bc_c908),
             heating: turn(0xbb67_ae85_84ca_a73b),

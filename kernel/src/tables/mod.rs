@@ -11,7 +11,7 @@ mod traits;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use arithmetic::{CONDUCTING, Dither, Gain, scale};
+pub use arithmetic::{Dither, Gain, scale};
 pub use program::{Effect, Match, Program, Reach, Signal, SignalKind, Spread, Step};
 use rustc_hash::FxHashMap;
 pub(crate) use stencil::MOST_REACH;

@@ -20,6 +20,8 @@ pub struct Program {
     pub signals: Vec<Signal>,
     /// The most cells along an axis across which one cell acts on another.
     pub reach: usize,
+    /// The states on which it depends who sends a signal.
+    pub(crate) signalled_states: States,
     /// The sets of materials that rules select, numbered from `set::OWN`. Their states are empty.
     sets: Vec<Selector>,
 }
@@ -345,6 +347,7 @@ impl Compiler<'_> {
         if let SignalKind::Spread(spread) = &kind {
             self.program.reach = spread.stencils.iter().map(Stencil::reach).fold(self.program.reach, usize::max);
         }
+        self.program.signalled_states |= source.any_of | source.none_of;
         let same = |a: &Signal, b: &Signal| a.source == b.source && a.kind == b.kind;
         Reach::Signal(intern(&mut self.program.signals, Signal { source, kind }, same))
     }

@@ -36,7 +36,7 @@ const FRESH_CHILL: Heat = 15 * 8;
 /// A compiled material.
 #[derive(Clone, Debug)]
 pub struct Traits {
-    /// The share of ticks on which it conducts, out of 32767.
+    /// The share of a difference of heat that it passes, out of 32768, on the ticks when it conducts.
     pub conductivity: i16,
     /// Minus the share of its offset that it loses in a tick, out of 65536.
     pub cooling: i16,
@@ -192,7 +192,7 @@ fn compile_one(material: &Material, rules: &Rules, names: &Names, scale: Scale, 
     let (held_heat, held) = holdings(material, allowed).map_err(|error| error.within("holds"))?;
     let always = material.holds.states.with(State::Frozen, material.solid_ice);
     Ok(Traits {
-        conductivity: steps(stable("conductivity", material.conductivity, 12.0)?, 32767.0) as i16,
+        conductivity: super::arithmetic::conductivity(stable("conductivity", material.conductivity, 12.0)?),
         cooling: -steps(stable("cooling", material.cooling, 2.0)?, 32768.0) as i16,
         response: -steps(1.0 / in_range("inertia", material.inertia, 1.0..=10_000.0)?, 32768.0) as i16,
         flammable: rules.burns(material) && allowed.has(State::Burning),
