@@ -7,9 +7,12 @@ use crate::{Case, Failure, check};
 
 /// The smallest case found that fails in the same variant, and its failure. Stops early once `go_on` is false.
 pub fn shrink(mut case: Case, mut failure: Failure, go_on: impl Fn() -> bool) -> (Case, Failure) {
-    let (variant, extent) = (failure.variant, case.extent());
+    // Without these the other commands would mean something else, and could fail for another reason.
+    let frame =
+        |case: &Case| (case.extent(), case.document.get("settings").map(|settings| settings["tick_rate"].clone()));
+    let (variant, kept) = (failure.variant, frame(&case));
     let mut fails = |case: &Case| {
-        let result = (go_on() && case.extent() == extent).then(|| check(case, variant.as_slice()));
+        let result = (go_on() && frame(case) == kept).then(|| check(case, variant.as_slice()));
         let same = |new: &Failure| new.variant == variant && !new.message.starts_with(UNUSABLE);
         result.and_then(Result::err).filter(same).map(|new| failure = new).is_some()
     };

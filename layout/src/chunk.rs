@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::{Materials, Plane};
+use crate::{Band, Bands, Materials, Plane};
 
 /// The 16-bit values that a cell has besides its material. Each is zero in a cell at rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +52,16 @@ impl Chunk {
     /// Gives back whatever storage its planes do not need.
     pub fn shrink_planes(&mut self) {
         self.planes.iter_mut().for_each(|plane| plane.shrink(self.materials.present()));
+    }
+
+    /// Zeroes those of `bands` that are not present, where a plane may hold anything. Must come before loading them.
+    #[inline]
+    pub fn clear_absent(&mut self, bands: Bands) {
+        for band in bands & !self.materials.present() {
+            for plane in self.planes.iter_mut().filter(|plane| plane.used().has(band)) {
+                *plane.band_mut(band) = Band::default();
+            }
+        }
     }
 
     /// Whether both are clones of one chunk, neither written since.

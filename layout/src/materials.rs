@@ -79,7 +79,7 @@ impl Materials {
         [&self.low, &self.high]
     }
 
-    /// The bands that may hold something other than void.
+    /// The bands that hold something other than void.
     #[inline]
     pub fn present(&self) -> Bands {
         self.present
@@ -163,6 +163,9 @@ impl Materials {
         let [low, high] = self.enlist(material).to_le_bytes();
         self.low.set(cell, low);
         self.high.set(cell, high);
+        if material == MaterialId::VOID {
+            self.drop_if_void(cell.band());
+        }
     }
 
     /// Sets a box to one material.
@@ -224,10 +227,7 @@ impl Materials {
     /// Drops palette entries that no cell uses, void bands, and storage that is not needed.
     pub fn shrink(&mut self) {
         if self.palette.contains(&MaterialId::VOID) {
-            for band in self.present {
-                let loaded = self.mask(band, |material| material != MaterialId::VOID).some();
-                self.present.set(band, loaded);
-            }
+            self.present.for_each(|band| self.drop_if_void(band));
         }
         let used: SmallVec<[bool; 16]> = if self.palette.len() <= 16 {
             let is_used = |index| { self.present }.any(|band| self.low.band(band).cells().contains(&(index as u8)));
@@ -276,6 +276,12 @@ impl Materials {
     pub fn memory(&self) -> usize {
         let palette = if self.palette.spilled() { self.palette.capacity() * size_of::<MaterialId>() } else { 0 };
         palette + self.low.memory() + self.high.memory()
+    }
+
+    #[cold]
+    fn drop_if_void(&mut self, band: usize) {
+        let loaded = self.mask(band, |material| material != MaterialId::VOID).some();
+        self.present.set(band, loaded);
     }
 
     /// The place of `material` in the palette, where it is added if need be.

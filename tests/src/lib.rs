@@ -95,8 +95,9 @@ impl Model {
     pub fn step(&mut self) {
         if self.tables.rules.settings.ground_cells {
             let states = self.states();
+            let triggered = self.triggered(&states);
             self.cells = self.next_cells(&states);
-            self.light_explosives(&states);
+            triggered.into_iter().for_each(|at| self.light(at));
         }
         self.rain = self.next_rain();
         self.end_smoke();
@@ -161,16 +162,23 @@ impl Model {
         self.turned(at, cell, remains.unwrap_or(MaterialId::AIR))
     }
 
-    /// An explosive that was burning or electrified leaves its cell, which keeps only its heat.
-    fn light_explosives(&mut self, states: &[States]) {
-        for (index, at, mut cell) in self.loaded().collect::<Vec<_>>() {
-            let triggered = states[index].has(State::Burning) || states[index].has(State::Electrified);
-            let free = !self.tables.surroundings.is_protected(at);
-            if triggered && free && self.traits(cell).explosive.is_some() && self.spare_fuses > 0 {
-                self.spare_fuses -= 1;
-                cell.values[1..].fill(0);
-                self.cells[index] = self.turned(at, cell, MaterialId::AIR);
-            }
+    /// The explosives that are burning or electrified.
+    fn triggered(&self, states: &[States]) -> Vec<CellPos> {
+        let live = self.loaded().filter(|&(index, at, cell)| {
+            (states[index].has(State::Burning) || states[index].has(State::Electrified))
+                && self.traits(cell).explosive.is_some()
+                && !self.tables.surroundings.is_protected(at)
+        });
+        live.map(|(_, at, _)| at).collect()
+    }
+
+    /// An explosive leaves its cell, which keeps only its heat, unless it has just melted or too many are lit.
+    fn light(&mut self, at: CellPos) {
+        let mut cell = self.cell(at);
+        if self.traits(cell).explosive.is_some() && self.spare_fuses > 0 {
+            self.spare_fuses -= 1;
+            cell.values[1..].fill(0);
+            self.cells[self.extent.index_of(at)] = self.turned(at, cell, MaterialId::AIR);
         }
     }
 

@@ -34,7 +34,8 @@ impl Draw {
             3..=7 => self.action(),
             8..=9 => {
                 let cells: Vec<_> = (0..self.rng.u8(1..6)).map(|_| self.cell()).collect();
-                json!({ "do": "set_cells", "cells": cells, "material": self.material(), "keep_state": self.rng.bool() })
+                let material = if self.one_in(6) { json!(u16::MAX) } else { json!(self.material()) };
+                json!({ "do": "set_cells", "cells": cells, "material": material, "keep_state": self.rng.bool() })
             }
             10 => {
                 let cells = CellBox::around(self.cell(), 2).intersection(self.extent).expect("its middle is inside");

@@ -169,6 +169,7 @@ impl Cells {
         if let Some(facts) = facts {
             facts.forget(stir.bands);
         }
+        chunk.clear_absent(stir.bands);
         chunk
     }
 

@@ -123,6 +123,7 @@ impl World {
 
     /// Reads one channel of a box into a slice, along x, then z, then y: heat in degrees, and water,
     /// charge and poison from 0 to 1. Water leaves out the rain that cells open to the sky share.
+    /// Void reads as 0.
     pub fn read_quantity(&self, channel: Channel, from: CellPos, to: CellPos, out: &mut [f32]) -> Result<()> {
         let unit = match channel {
             Channel::Heat => 1.0 / units::PER_DEGREE as f32,
@@ -134,6 +135,11 @@ impl World {
             for band in part.bands() {
                 if channel == Channel::Heat {
                     super::ambient_of_band(&self.tables.surroundings, self.cells.map.position(slot), band, &mut base);
+                }
+                let materials = &self.cells.chunk(slot).materials;
+                if materials.palette().contains(&MaterialId::VOID) {
+                    let void = materials.mask(band, |material| material == MaterialId::VOID);
+                    void.cells().for_each(|(row, x)| base.0[row][x] = 0);
                 }
                 for row in part.rows(band) {
                     let values = self.cells.chunk(slot)[channel].band(band).0[row][part.lanes()]

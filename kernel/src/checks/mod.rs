@@ -177,7 +177,7 @@ impl World {
             match flame {
                 LIT => self.now.timers.fires = true,
                 stamp => {
-                    drop(self.now.timers.smoke.insert((smoke_end(stamp, self.now.tick), self.cells.map.position(slot))))
+                    self.now.timers.smoke.insert((smoke_end(stamp, self.now.tick), self.cells.map.position(slot)));
                 }
             }
         }

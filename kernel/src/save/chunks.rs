@@ -46,7 +46,12 @@ pub(super) fn unpack_with<T: DeserializeOwned>(
             .take(GROUP)
             .collect::<Result<Vec<_>>>()
     });
-    Ok((header, groups.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect()))
+    let chunks: Vec<_> = groups.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+    if chunks.is_sorted_by(|a, b| a.0 < b.0) {
+        Ok((header, chunks))
+    } else {
+        Err(damaged("its chunks are out of order"))
+    }
 }
 
 /// A lane that can be saved.

@@ -125,6 +125,7 @@ impl World {
         let is_material = |&id: &_| id == crate::MaterialId::VOID || now.rules.material_by_id(id).is_some();
         let sound = chunks.iter().all(|(_, chunk)| chunk.materials.palette().iter().all(is_material))
             && now.bounds.is_none_or(|bounds| bounds.from == [0; 3] && bounds.intersection(anywhere) == Some(bounds))
+            && chunks.iter().all(|(position, _)| now.bounds.unwrap_or(anywhere).within(*position).is_some())
             && now.tick < 1 << 62
             && now.sky.is_valid()
             && now.blasts.is_valid()

@@ -131,21 +131,12 @@ pub struct Mirror {
 impl Mirror {
     /// Applies a delta or a keyframe.
     pub fn apply(&mut self, delta: &Delta) {
-        let mut emptied = Vec::new();
         for change in &delta.changes {
-            let (materials, states) = self.chunks.entry(ChunkPos::of(change.at)).or_default();
-            materials.set(LocalCell::of(change.at), change.material);
-            states.set(LocalCell::of(change.at), change.states.0);
-            emptied.extend(
-                Some(ChunkPos::of(change.at))
-                    .filter(|chunk| change.material == MaterialId::VOID && emptied.last() != Some(chunk)),
-            );
-        }
-        emptied.sort_unstable();
-        emptied.dedup();
-        for position in emptied {
-            self.chunks.entry(position).and_modify(|(materials, _)| materials.shrink());
-            if !self.chunks[&position].0.present().some() {
+            let (position, cell) = (ChunkPos::of(change.at), LocalCell::of(change.at));
+            let (materials, states) = self.chunks.entry(position).or_default();
+            materials.set(cell, change.material);
+            states.set(cell, change.states.0);
+            if !materials.present().some() {
                 self.chunks.remove(&position);
             }
         }
