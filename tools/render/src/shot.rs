@@ -12,7 +12,7 @@ use crate::light::Lighting;
 use crate::ray::Caster;
 use crate::sprite::{SUPERSAMPLING, Sample, Sprite};
 use crate::surface::Surfaces;
-use crate::{Error, Options, Picture, Source, States, View, caption};
+use crate::{Bounds, Error, Options, Picture, Source, States, View, caption};
 
 /// The rows of pixels that a thread draws at a time.
 const BAND: usize = 16;
@@ -20,6 +20,24 @@ const BAND: usize = 16;
 /// Draws the world as it is now, on rayon's current pool.
 pub fn draw(source: &dyn Source, options: Options) -> Result<Picture, Error> {
     Ok(Shot::first(source, options)?.1)
+}
+
+impl Options {
+    /// Refuses what could not be drawn of a world with these bounds, without drawing it.
+    pub fn check(self, bounds: Bounds) -> Result<(), Error> {
+        self.region(bounds).map(drop)
+    }
+
+    fn region(self, bounds: Bounds) -> Result<Region, Error> {
+        if !self.size.iter().all(|side| Self::SIDES.contains(side)) {
+            return Err(Error::Size(self.size));
+        }
+        if (0..3).any(|axis| bounds.min[axis] > bounds.max[axis]) {
+            return Err(Error::EmptyWorld(bounds));
+        }
+        let shown = self.view.plane().map_or(Ok(bounds), |plane| plane.cut(bounds))?;
+        Region::new(shown, self.size[0].max(self.size[1]))
+    }
 }
 
 pub struct Shot {
@@ -31,18 +49,7 @@ pub struct Shot {
 impl Shot {
     /// Frames the world, and takes the first picture.
     pub fn first(source: &dyn Source, options: Options) -> Result<(Self, Picture), Error> {
-        if !options.size.iter().all(|side| Options::SIDES.contains(side)) {
-            return Err(Error::Size(options.size));
-        }
-        let mut bounds = source.bounds();
-        if (0..3).any(|axis| bounds.min[axis] > bounds.max[axis]) {
-            return Err(Error::EmptyWorld(bounds));
-        }
-        if let Some(plane) = options.view.plane() {
-            bounds = plane.cut(bounds)?;
-        }
-        let [width, height] = options.size;
-        let region = Region::new(bounds, width.max(height))?;
+        let ([width, height], region) = (options.size, options.region(source.bounds())?);
         let grid = region.read(source, options.view.is_heat());
         let limit = Vec2::new(width as f32, (height as usize - caption::height(options)) as f32);
         let shot = Self { options, region, camera: Camera::fit(options.view, &grid, limit) };

@@ -1,6 +1,6 @@
 //! The scenes that ship inside the crate. Each is an ordinary scene file.
 
-use crate::Scene;
+use crate::{Error, Result, Scene};
 
 /// A built-in scene.
 #[derive(Clone, Copy, Debug)]
@@ -37,4 +37,11 @@ impl Scene {
         "dense-heat": "Benchmark: heat through eight random materials, with every cell awake",
         "dense-fire": "Benchmark: all built-in rules, with fire, water and charge in every chunk",
     };
+
+    /// The built-in scene with this name, in any letter case.
+    pub fn builtin_named(name: &str) -> Result<&'static Builtin> {
+        let unknown = || emberfield::Error::unknown("scene", name, Self::BUILTIN.iter().map(|builtin| builtin.name));
+        let found = Self::BUILTIN.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name));
+        found.ok_or_else(|| Error::refused(name, unknown()))
+    }
 }

@@ -37,9 +37,7 @@ pub(crate) enum Start {
 impl Scene {
     /// One of [`BUILTIN`](Self::BUILTIN).
     pub fn builtin(name: &str) -> Result<Self> {
-        let names = Self::BUILTIN.iter().map(|builtin| builtin.name);
-        let found = Self::BUILTIN.iter().find(|builtin| builtin.name.eq_ignore_ascii_case(name));
-        let builtin = found.ok_or_else(|| Error::refused(name, emberfield::Error::unknown("scene", name, names)))?;
+        let builtin = Self::builtin_named(name)?;
         Self::of_text(builtin.name, builtin.text.as_bytes())
     }
 
@@ -74,6 +72,11 @@ impl Scene {
     /// A world of the model's size that holds it, lit at the flammable cell nearest its centre.
     pub fn from_model(model: Model) -> Self {
         Self::blank("model", Start::Model(model.into()))
+    }
+
+    /// Whether it continues a save.
+    pub fn is_save(&self) -> bool {
+        matches!(self.start, Start::Save(_))
     }
 
     /// Changes any key, as in `size=64,32,64`, `terrain.fires=0` or `material.wood.fuel=40`.
