@@ -36,6 +36,7 @@ mod text;
 
 pub use builtin::Builtin;
 pub use error::{Error, Result};
+pub use picture::{looks, spheres};
 pub use report::{BodyReport, Reading, Report};
 pub use ruleset::Ruleset;
 pub use scene::Scene;

@@ -2,7 +2,7 @@
 
 use emberfield::rules::Material;
 use emberfield::spec::Channel;
-use emberfield::{CellBox, ChunkPos, MaterialId, Weather};
+use emberfield::{CellBox, ChunkPos, MaterialId, Weather, World};
 use emberfield_render::{Body, Bounds, Finish, Look, Rgb, Source, States};
 
 use crate::Stage;
@@ -19,11 +19,7 @@ impl Source for Stage {
     }
 
     fn looks(&self) -> Vec<Look> {
-        let mut looks = vec![Look::default(); self.world.rules().material_ids()];
-        for (id, material) in self.world.rules().materials().filter(|&(id, _)| id != MaterialId::AIR) {
-            looks[usize::from(id.0)] = Look { color: material.color.0, finish: finish(material) };
-        }
-        looks
+        looks(&self.world)
     }
 
     fn read_cells(&self, Bounds { min, max }: Bounds, materials: &mut [u16], states: &mut [States]) {
@@ -59,24 +55,38 @@ impl Source for Stage {
     }
 
     fn bodies(&self) -> Vec<Body> {
-        let (world, cell_size) = (&self.world, self.world.rules().settings.cell_size);
-        let sphere = |metres: [f64; 3], radius: f64, color, states| Body {
-            center: metres.map(|along| (along / cell_size) as f32),
-            radius: (radius / cell_size) as f32,
-            color,
-            states,
-        };
-        let bodies = world.bodies().filter_map(|id| world.body(id).ok()).filter_map(|body| {
-            let color = world.rules().material_by_id(body.material)?.color.0;
-            Some(sphere(body.position, body.radius, color, drawn(body.states)))
-        });
-        let bombs = world.projectiles().map(|bomb| sphere(bomb.position, 0.7, [255, 106, 20], States::BURNING));
-        bodies.chain(bombs).collect()
+        spheres(&self.world)
     }
 
     fn wind(&self) -> [f32; 3] {
         self.world.rules().settings.wind.map(|speed| speed as f32)
     }
+}
+
+/// The look of each material, by id.
+pub fn looks(world: &World) -> Vec<Look> {
+    let mut looks = vec![Look::default(); world.rules().material_ids()];
+    for (id, material) in world.rules().materials().filter(|&(id, _)| id != MaterialId::AIR) {
+        looks[usize::from(id.0)] = Look { color: material.color.0, finish: finish(material) };
+    }
+    looks
+}
+
+/// The bodies and the projectiles, as they are drawn.
+pub fn spheres(world: &World) -> Vec<Body> {
+    let cell_size = world.rules().settings.cell_size;
+    let sphere = |metres: [f64; 3], radius: f64, color, states| Body {
+        center: metres.map(|along| (along / cell_size) as f32),
+        radius: (radius / cell_size) as f32,
+        color,
+        states,
+    };
+    let bodies = world.bodies().filter_map(|id| world.body(id).ok()).filter_map(|body| {
+        let color = world.rules().material_by_id(body.material)?.color.0;
+        Some(sphere(body.position, body.radius, color, drawn(body.states)))
+    });
+    let bombs = world.projectiles().map(|bomb| sphere(bomb.position, 0.7, [255, 106, 20], States::BURNING));
+    bodies.chain(bombs).collect()
 }
 
 /// Both crates give the states the same bits.

@@ -62,11 +62,18 @@ impl Scene {
         if path.is_dir() {
             return Err(Error::refused(name, invalid("is a folder; a game folder goes in a scene's `ruleset`")));
         }
-        let bytes = text::read(path)?;
-        if World::is_save(&bytes) {
-            return Ok(Self::blank(&name, Start::Save(bytes.into())));
+        Ok(Self { folder: path.parent().unwrap_or(path).to_owned(), ..Self::from_bytes(&name, &text::read(path)?)? })
+    }
+
+    /// The content of a scene file, a model file or a save, whose `name` has the file's ending.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
+        if Model::is_model_path(name) {
+            Ok(Self::blank(name, Start::Model(Model::from_bytes(name, bytes)?.into())))
+        } else if World::is_save(bytes) {
+            Ok(Self::blank(name, Start::Save(bytes.into())))
+        } else {
+            Self::of_text(name, bytes)
         }
-        Ok(Self { folder: path.parent().unwrap_or(path).to_owned(), ..Self::of_text(&name, &bytes)? })
     }
 
     /// A world of the model's size that holds it, lit at the flammable cell nearest its centre.
