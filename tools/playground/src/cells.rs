@@ -1,0 +1,80 @@
+//! Cells, chunks and spheres in bulk, as typed arrays. A box runs along x, then z, then y.
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use emberfield_render::{Body, States};
+use wasm_bindgen::prelude::*;
+
+use crate::json::{Result, read};
+use crate::world::World;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Triple")]
+    pub type Triple;
+}
+
+/// Ticks between the blinks of a lit explosive.
+const BLINK: u32 = 5;
+
+#[wasm_bindgen]
+impl World {
+    /// Reads the material ids of a box.
+    #[wasm_bindgen(js_name = readMaterials)]
+    pub fn read_materials(&self, from: &Triple, to: &Triple, out: &mut [u16]) -> Result<()> {
+        Ok(self.owner.world().read_materials(read(from)?, read(to)?, cast_slice_mut(out))?)
+    }
+
+    /// Reads the states of a box. From bit 0: burning, wet, frozen, electrified, poisoned, smoking, hot, cold.
+    #[wasm_bindgen(js_name = readStates)]
+    pub fn read_states(&self, from: &Triple, to: &Triple, out: &mut [u8]) -> Result<()> {
+        Ok(self.owner.world().read_states(read(from)?, read(to)?, cast_slice_mut(out))?)
+    }
+
+    /// Reads one quantity of a box: heat in degrees, and the others from 0 to 1.
+    #[wasm_bindgen(js_name = readQuantity)]
+    pub fn read_quantity(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "Quantity")] quantity: &str,
+        from: &Triple,
+        to: &Triple,
+        out: &mut [f32],
+    ) -> Result<()> {
+        Ok(self.owner.world().read_quantity(emberfield_query::quantity(quantity)?, read(from)?, read(to)?, out)?)
+    }
+
+    /// Sets a box from one material id for each cell.
+    #[wasm_bindgen(js_name = writeMaterials)]
+    pub fn write_materials(&mut self, from: &Triple, to: &Triple, materials: &[u16]) -> Result<()> {
+        let (from, to) = (read(from)?, read(to)?);
+        self.edit(|owner| owner.world_mut().write_materials(from, to, cast_slice(materials)))
+    }
+
+    /// The x, y and z of every loaded chunk. A chunk's first cell is at 32 times those.
+    pub fn chunks(&self) -> Vec<i32> {
+        self.owner.world().chunks().into_iter().flat_map(|chunk| chunk.0).collect()
+    }
+
+    /// The x, y and z of each chunk in which steps, commands or restores have changed a material or a visible
+    /// state since the last call. Some may look the same.
+    #[wasm_bindgen(js_name = takeChangedChunks)]
+    pub fn take_changed_chunks(&mut self) -> Vec<i32> {
+        std::mem::take(&mut self.changed).into_iter().flat_map(|chunk| chunk.0).collect()
+    }
+
+    /// Eight numbers for each body, projectile and lit explosive: x, y, z and radius in cells; red, green and
+    /// blue from 0 to 1; and its states.
+    pub fn spheres(&self) -> Vec<f32> {
+        let world = self.owner.world();
+        let explosives = world.primed().map(|primed| Body {
+            center: primed.position.map(|metres| (metres / world.rules().settings.cell_size) as f32),
+            radius: 0.6,
+            color: if (primed.fuse / BLINK).is_multiple_of(2) { [255; 3] } else { [207, 58, 43] },
+            states: States::empty(),
+        });
+        let numbers = |Body { center: [x, y, z], radius, color, states }| {
+            let [red, green, blue] = color.map(|channel| f32::from(channel) / 255.0);
+            [x, y, z, radius, red, green, blue, states.bits().into()]
+        };
+        emberfield_scene::spheres(world).into_iter().chain(explosives).flat_map(numbers).collect()
+    }
+}

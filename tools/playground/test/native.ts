@@ -1,0 +1,17 @@
+// The native program, which the web package must agree with.
+
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+
+export interface Report {
+  hash: string;
+  states: { burning: number };
+}
+
+/** The report of `emberfield run`. The variable EMBERFIELD can name a program that is already built. */
+export function runNatively(...args: string[]): Report {
+  const built = process.env.EMBERFIELD;
+  const [program, first] = built ? [built, []] : ["cargo", ["run", "--quiet", "--bin=emberfield", "--"]];
+  const cwd = join(import.meta.dirname, "../../..");
+  return JSON.parse(execFileSync(program, [...first, "run", ...args, "--json"], { cwd, encoding: "utf8" })) as Report;
+}
