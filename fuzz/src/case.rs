@@ -105,3 +105,33 @@ pub(crate) fn command(entry: &Map<String, Value>, unloaded: &[u8]) -> Result<Com
     }
     decode(Value::Object(entry)).map_err(|error| format!("{UNUSABLE}: {error}"))
 }
+
+#[cfg(test)]
+mod tests {
+    //! The scene that a failure leaves is the same world to the command line.
+
+    use emberfield::SimdLevel;
+    use emberfield_scene::Scene;
+
+    use super::*;
+
+    #[test]
+    fn a_case_runs_the_same_as_a_scene_file() -> Result<(), Box<dyn std::error::Error>> {
+        for mut case in (0..12).map(Case::draw) {
+            // A scene schedules its commands, and unloading takes along those that are pending. It also stops at a
+            // refusal on tick 0, which no shrunk case has.
+            case.commands.retain(|entry| entry["do"] != "unload" && (tick_of(entry) > 0 || entry["do"] != "reload"));
+            case.commands.retain(|entry| !entry.contains_key("body") && !entry.contains_key("name"));
+            case.commands.iter_mut().for_each(|entry| drop(entry.remove("delay")));
+            let mut stage = Scene::parse(&case.spelt_out()?.to_scene())?.build(Threads::Count(1), SimdLevel::Auto)?;
+            let mut world = case.world()?;
+            for _ in 0..case.ticks {
+                case.apply(&mut world, &mut Vec::new())?;
+                world.step();
+                stage.step()?;
+            }
+            assert_eq!(stage.world.cell_hash(), world.cell_hash(), "seed {}", case.seed);
+        }
+        Ok(())
+    }
+}

@@ -20,6 +20,9 @@ struct Options {
     /// Stop after this many cases.
     #[arg(long)]
     cases: Option<usize>,
+    /// Leave out the runs on more threads than this, which are slow on a busy machine.
+    #[arg(long, default_value_t = 64)]
+    most_threads: usize,
     /// Run a scene that an earlier failure left, and nothing else.
     #[arg(long, conflicts_with_all = ["seconds", "seed", "cases"])]
     scene: Option<PathBuf>,
@@ -50,7 +53,8 @@ fn run(options: &Options) -> Result<ExitCode, Box<dyn Error>> {
             Box::new(seeds.take_while(|_| start.elapsed().as_secs() < options.seconds).map(Case::draw))
         }
     };
-    let (variants, mut total) = (Variant::all(), Coverage::default());
+    let (mut variants, mut total) = (Variant::all(), Coverage::default());
+    variants.retain(|variant| !matches!(*variant, Variant::Threads(count) if count > options.most_threads));
     for case in cases {
         match check(&case, &variants) {
             Ok(coverage) => total.add(&coverage),

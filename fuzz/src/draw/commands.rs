@@ -15,9 +15,9 @@ impl Draw {
     /// What is there before the first tick.
     pub(super) fn scenery(&mut self) -> Vec<Value> {
         let mut commands = Vec::new();
-        if !self.one_in(3) {
+        if !self.one_in(3) && !self.drowsy || self.materials.len() > 256 {
             let mix: serde_json::Map<_, _> = self.materials.iter().map(|name| (name.clone(), json!(1))).collect();
-            let air = json!({ "air": self.pick(&[0, 1, 50]) * mix.len() + 1 });
+            let air = json!({ "air": self.pick(&[0, 0, 1, 50]) * mix.len() + 1 });
             commands.push(with(json!({ "do": "fill", "mix": with(mix.into(), air) }), json!(self.extent)));
         }
         commands.extend((0..self.rng.u8(1..5)).map(|_| self.fill()));

@@ -12,13 +12,19 @@ const PROPS: [&str; 6] = ["flammable", "conductive", "liquid", "wall", "meltable
 
 impl Draw {
     pub(super) fn document(&mut self) -> Value {
-        self.tick_rate = self.pick(&[5.0, 5.0, 10.0, 20.0, 120.0]);
+        self.tick_rate = if self.drowsy { 5.0 } else { self.pick(&[5.0, 10.0, 20.0, 120.0]) };
         self.cell_size = self.pick(&[1.0, 1.0, 1.0, 0.25, 2.0]);
-        let (own, built_in) = (self.pick(&[0, 0, 1, 3, 6, 12, 40, 80, 300]), self.pick(&[2, 4, 8, 22]));
+        let (own, built_in) = (self.pick(&[0, 0, 1, 3, 6, 12, 40, 80, 400]), self.pick(&[2, 4, 8, 22]));
         let ids: Vec<String> = (0..own).map(|number| format!("m{number}")).collect();
         self.materials = (0..built_in).map(|_| self.pick(&BUILT_IN).to_owned()).chain(ids.clone()).collect();
         let plain = self.one_in(6);
-        let materials: Vec<_> = ids.iter().map(|id| self.definition(id, plain)).collect();
+        let mut materials: Vec<_> = ids.iter().map(|id| self.definition(id, plain)).collect();
+        if self.drowsy {
+            let names = self.materials.iter().map(String::as_str).chain(["air", "ash", "water", "ice"]);
+            let cooling = self.tick_rate / 2.0;
+            let quick = |id| json!({ "id": id, "cooling": cooling, "inertia": 1, "fuel": 0.4 });
+            materials.extend(names.filter(|id| !["lava", "torch", "m0"].contains(id)).map(quick));
+        }
         let count = if plain { 0 } else { self.pick(&[0, 0, 1, 2, 4, 16]) };
         let rules: Vec<_> = (0..count).map(|number| self.rule(number)).collect();
 

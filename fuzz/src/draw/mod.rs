@@ -46,6 +46,8 @@ struct Draw {
     extent: CellBox,
     tick_rate: f64,
     cell_size: f64,
+    /// Whether heat dies out within a few ticks, so that the case keeps falling asleep.
+    drowsy: bool,
     /// The materials that the case uses.
     materials: Vec<String>,
 }
@@ -55,7 +57,8 @@ impl Case {
     pub fn draw(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let (size, extent) = shape(&mut rng);
-        let mut draw = Draw { rng, extent, tick_rate: 20.0, cell_size: 1.0, materials: Vec::new() };
+        let drowsy = rng.u8(..3) == 0;
+        let mut draw = Draw { rng, extent, drowsy, tick_rate: 20.0, cell_size: 1.0, materials: Vec::new() };
         let document = draw.document();
         let ticks = draw.pick(&[20, 40, 80, 200]).min(400_000 / extent.volume()).max(12);
         let mut commands = Vec::new();

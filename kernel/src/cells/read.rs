@@ -74,6 +74,16 @@ impl World {
     }
 
     /// All that there is to know about a cell.
+    ///
+    /// ```
+    /// # use emberfield::{MaterialId, Rules, State, World};
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// let wood = world.material("wood")?;
+    /// world.fill([0, 0, 0], [7, 0, 7], wood)?;
+    /// world.ignite([4, 0, 4])?;
+    /// assert!(world.cell([4, 0, 4]).states.has(State::Burning));
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn cell(&self, cell: CellPos) -> Cell {
         let (material, values) = (self.material_at(cell), self.raw_cell(cell));
         let [heat, water, charge, poison, spent, damage_low, damage_high, _] = values;
@@ -98,6 +108,17 @@ impl World {
     }
 
     /// Reads the materials of a box into a slice, along x, then z, then y.
+    ///
+    /// ```
+    /// # use emberfield::{MaterialId, Rules, State, World};
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// let wood = world.material("wood")?;
+    /// world.fill([0, 0, 0], [7, 0, 7], wood)?;
+    /// let mut column = [MaterialId::VOID; 2];
+    /// world.read_materials([0, 0, 0], [0, 1, 0], &mut column)?;
+    /// assert_eq!(column, [wood, MaterialId::AIR]);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn read_materials(&self, from: CellPos, to: CellPos, out: &mut [MaterialId]) -> Result<()> {
         self.read(CellBox::new(from, to), out, MaterialId::VOID, |slot, part, rows| {
             let materials = &self.cells.chunk(slot).materials;

@@ -128,6 +128,15 @@ impl World {
     }
 
     /// The height in metres of the top of the highest cell at `x`, `z` that is neither air nor liquid.
+    ///
+    /// ```
+    /// # use emberfield::{MaterialId, Rules, State, World};
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// let wood = world.material("wood")?;
+    /// world.fill([0, 0, 0], [7, 0, 7], wood)?;
+    /// assert_eq!(world.ground_height(2.5, 2.5), Some(1.0));
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn ground_height(&self, x: f64, z: f64) -> Option<f64> {
         let [x, _, z] = crate::units::cell_of(self.tables.scale.point("position", [x, 0.0, z]).ok()?);
         let top = highest(&self.cells, x, z, i32::MIN, |material| {
