@@ -9,7 +9,7 @@ world.write_materials(ground)
 world.spawn("oil", at=(20.5, 1.4, 32.5), name="barrel")
 world.ignite((10, 0, 32), range=1)
 
-world.step(20_000, until_rest=True)
+world.step_until_rest()
 for event in world.events():
     if event["kind"] == "burnt":
         print(f"The {event['name']} burnt out on tick {event['tick']}.")

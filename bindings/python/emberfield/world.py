@@ -117,9 +117,14 @@ class World:
 
     # Stepping
 
-    def step(self, ticks: int = 1, *, until_rest: bool = False) -> None:
-        """Run `ticks` ticks, or with `until_rest` at most that many. Ctrl-C stops between two."""
-        self._core.step(ticks, until_rest)
+    def step(self, ticks: int = 1) -> None:
+        """Run `ticks` ticks. Ctrl-C stops between two."""
+        self._core.step(ticks, False)
+
+    def step_until_rest(self, most_ticks: int = 72_000) -> bool:
+        """Run until it is at rest or has run `most_ticks`, and say whether it is at rest."""
+        self._core.step(most_ticks, True)
+        return self.is_at_rest()
 
     @property
     def tick(self) -> int:

@@ -92,8 +92,8 @@ def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_call(
 
 
 def test_a_fire_is_stepped_until_it_is_at_rest(meadow: World) -> None:
-    meadow.step(FOR_EVER, until_rest=True)
-    assert meadow.is_at_rest() and "grass" not in meadow.query("census")["materials"]
+    assert not meadow.step_until_rest(5) and meadow.tick == 5
+    assert meadow.step_until_rest() and "grass" not in meadow.query("census")["materials"]
 
 
 def test_hooks_decide(meadow: World) -> None:
