@@ -322,7 +322,7 @@ pub struct Launch {
     /// Metres within which it hits a body.
     #[serde(default)]
     pub radius: f64,
-    /// Run when it hits. One that names no target acts on the cell where it hit.
+    /// Run when it hits. One that names no target acts on what was hit, or with a `range` on the cells there.
     #[serde(default)]
     pub on_impact: Vec<Command>,
 }

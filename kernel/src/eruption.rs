@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use emberfield_layout::LocalCell;
 use serde::{Deserialize, Serialize};
 
 use crate::action::Action;
-use crate::command::{Explode, Launch, RaiseLava};
+use crate::command::{Explode, Launch, RaiseLava, Target};
 use crate::error::{Error, Result, at_most, in_range};
 use crate::sweep::FACE_STEPS;
 use crate::units::{self, PER_CELL, Point, Ticks};
@@ -41,6 +42,18 @@ impl Projectiles {
     }
 }
 
+/// Gives a command that names no target the body that was `hit`, unless it is for cells, and else the `cell`.
+fn aim(command: &mut Command, hit: Subject, cell: CellPos) {
+    if let Command::Explode(Explode { at: at @ None, body: None, .. }) = command {
+        *at = Some(cell);
+    } else if let Some(target @ Target { at: None, body: None, .. }) = command.target_mut() {
+        match hit {
+            Subject::Body(body) if target.range == 0 && target.filter.is_none() => target.body = Some(body.into()),
+            _ => target.at = Some(cell),
+        }
+    }
+}
+
 /// A projectile in flight, as a host would draw it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Projectile {
@@ -54,6 +67,15 @@ pub struct Projectile {
 
 impl World {
     /// The projectiles in flight, oldest first.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// world.apply(Command::Launch(command::Launch { from: [4.0, 7.0, 4.0], ..Default::default() }))?;
+    /// world.step();
+    /// assert!(world.projectiles().all(|projectile| projectile.position[1] < 7.0));
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn projectiles(&self) -> impl Iterator<Item = Projectile> {
         let scale = self.tables.scale;
         let shown = move |flight: &Flight| Projectile {
@@ -107,13 +129,7 @@ impl World {
                 position: self.tables.scale.position(flight.position),
             });
             for mut command in flight.on_impact.iter().cloned() {
-                let aim = match &mut command {
-                    Command::Explode(Explode { at, body, .. }) => Some((at, body.is_some())),
-                    other => other.target_mut().map(|target| (&mut target.at, target.body.is_some())),
-                };
-                if let Some((at @ None, false)) = aim {
-                    *at = Some(units::cell_of(flight.position));
-                }
+                aim(&mut command, subject, units::cell_of(flight.position));
                 self.run_or_report(command);
             }
         }
@@ -153,26 +169,29 @@ impl World {
             !lake.round || [0, 2].map(|axis| from_middle(cell, axis)).iter().map(|part| part * part).sum::<f64>() <= 1.0
         };
         let Some(cells) = extent.intersection(below_level) else { return Ok(0) };
-        let mut open = Vec::new();
+        let mut filled = 0;
         for slot in self.cells.map.overlapping(cells) {
             let (position, materials) = (self.cells.map.position(slot), &self.cells.chunk(slot).materials);
             let Some(part) = cells.within(position) else { continue };
-            for band in part.bands() {
-                let air = (materials.mask(band, |material| material == MaterialId::AIR) & part.mask(band)).cells();
-                open.extend(
-                    air.map(|(row, x)| position.cell(emberfield_layout::LocalCell::new(band, row, x)))
-                        .filter(|&cell| is_inside(cell)),
-                );
-            }
+            let air = part.bands().flat_map(|band| {
+                let air = materials.mask(band, |material| material == MaterialId::AIR) & part.mask(band);
+                air.cells().map(move |(row, x)| position.cell(LocalCell::new(band, row, x)))
+            });
+            let open: Vec<_> =
+                air.filter(|&cell| is_inside(cell) && !self.tables.surroundings.is_protected(cell)).collect();
+            open.iter().for_each(|&cell| self.flood(cell, material));
+            filled += open.len() as u64;
         }
-        open.retain(|&cell| !self.tables.surroundings.is_protected(cell));
-        open.iter().for_each(|&cell| self.put(cell, material, false));
-        for (cell, step) in open.iter().flat_map(|cell| FACE_STEPS.map(|step| (cell, step))) {
-            let met = [0, 1, 2].map(|axis| cell[axis] + step[axis]);
+        Ok(filled)
+    }
+
+    /// Fills a cell, and lights what touches it.
+    fn flood(&mut self, cell: CellPos, material: MaterialId) {
+        self.put(cell, material, false);
+        for met in FACE_STEPS.map(|step| [0, 1, 2].map(|axis| cell[axis] + step[axis])) {
             if self.tables.traits(self.material_at(met)).flammable && self.material_at(met) != material {
                 self.act_on_cells(Action::Ignite, CellBox::around(met, 0), |_| true);
             }
         }
-        Ok(open.len() as u64)
     }
 }

@@ -57,6 +57,15 @@ impl Charge {
 
 impl World {
     /// The explosives that are lit, in the order that they go off in when their fuses are equal.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// world.fill([4, 0, 4], [4, 0, 4], world.material("tnt")?)?;
+    /// world.apply(Command::Light { at: [4, 0, 4], fuse: Some(10) })?;
+    /// assert_eq!(world.primed().count(), 1);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn primed(&self) -> impl Iterator<Item = Primed> {
         let primed = |&Charge { blast, fuse, .. }| Primed {
             position: self.tables.scale.position(blast.position),

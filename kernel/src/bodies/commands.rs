@@ -212,6 +212,9 @@ impl World {
             let ambient = self.tables.surroundings.ambient(units::cell_of(bodies.positions[index]));
             bodies.vitals[index].heat = i32::from(self.tables.traits(material).fresh(ambient)[0]) << FINE;
         }
+        if bodies.prune_kinds() {
+            self.body_pass.forget();
+        }
         for action in checked.actions {
             self.alter_body(action, body);
         }

@@ -88,11 +88,13 @@ pub(crate) struct Bodies {
     vitals: Vec<Vitals>,
     ledgers: Vec<Ledger>,
     names: Vec<Option<Arc<str>>>,
-    /// Each material and list of tags that a body has had.
+    /// Each material and list of tags that a body has, and some that none has any longer.
     kinds: Vec<(MaterialId, Vec<String>)>,
     free: Vec<u32>,
     #[serde(skip)]
     by_name: Arc<BTreeMap<Arc<str>, BodyId>>,
+    #[serde(skip)]
+    kind_numbers: Arc<BTreeMap<(MaterialId, Vec<String>), u32>>,
 }
 
 /// What other systems need to know of a body.
@@ -189,10 +191,28 @@ impl Bodies {
 
     fn kind_of(&mut self, material: MaterialId, tags: Vec<String>) -> u32 {
         let kind = (material, tags);
-        self.kinds.iter().position(|known| *known == kind).unwrap_or_else(|| {
+        self.kind_numbers.get(&kind).copied().unwrap_or_else(|| {
+            let number = self.kinds.len() as u32;
+            Arc::make_mut(&mut self.kind_numbers).insert(kind.clone(), number);
             self.kinds.push(kind);
-            self.kinds.len() - 1
-        }) as u32
+            number
+        })
+    }
+
+    /// Drops the kinds that no body has, if they are the greater part, and says whether it renumbered the rest.
+    fn prune_kinds(&mut self) -> bool {
+        if self.kinds.len() <= 2 * self.generations.len() + 16 {
+            return false;
+        }
+        let old = std::mem::take(&mut self.kinds);
+        self.kind_numbers = Arc::default();
+        for index in 0..self.generations.len() {
+            if self.is_alive(index) {
+                let (material, tags) = old[self.builds[index].kind as usize].clone();
+                self.builds[index].kind = self.kind_of(material, tags);
+            }
+        }
+        true
     }
 
     pub fn hash(&self, tables: &Tables) -> u64 {
@@ -245,6 +265,7 @@ impl Bodies {
             && free.into_iter().eq((0..count as u32).filter(|&index| !self.is_alive(index as usize)))
             && (0..count).filter(|&index| self.is_alive(index)).all(is_sound);
         if sound {
+            self.kind_numbers = Arc::new(self.kinds.iter().cloned().zip(0..).collect());
             self.by_name = Arc::new(self.iter().filter_map(|body| Some((self.name(body.id)?, body.id))).collect());
         }
         sound

@@ -111,6 +111,16 @@ impl World {
     }
 
     /// All that there is to know about a body.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// let barrel = world.spawn(&BodyDef::new("oil", [1.0; 3], 0.5))?;
+    /// world.ignite(barrel)?;
+    /// (0..20).for_each(|_| world.step());
+    /// assert_eq!(world.body(barrel)?.damage["burning"], 4.0);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn body(&self, id: BodyId) -> Result<Body> {
         let (bodies, scale) = (&self.now.bodies, self.tables.scale);
         let index = self.resolve_body(&BodyRef::Id(id))?.index();

@@ -20,6 +20,7 @@ pub use rule::{Amounts, Fall, Group, Prop, QUANTITIES, Rule, RuleDef, Selector, 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 pub use settings::{CellEvents, Explosions, ExplosionsDef, FireChecks, FireChecksDef, Settings, SettingsDef, Weather};
+pub(crate) use source::document_of_settings;
 pub use source::{Source, decode};
 
 use crate::error::{Error, Result, at_most};
@@ -114,6 +115,14 @@ impl Rules {
     pub const FIRE_MANAGER: &str = include_str!("fire-manager.toml");
 
     /// The rules with a TOML or JSON document applied and checked. An error carries its line.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// let rules = Rules::elements().with("[settings]\ntick_rate = 30")?;
+    /// assert_eq!(rules.settings.tick_rate, 30);
+    /// assert!(rules.with("[settings]\ntick_rat = 30").is_err());
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn with(&self, text: &str) -> Result<Self> {
         let source = Source::parse(text)?;
         let rules = self.patched(&source.decode()?).and_then(|rules| rules.check().map(|()| rules));
@@ -131,6 +140,8 @@ impl Rules {
         at_most("materials", next.materials.len(), limits::MATERIALS)?;
         patch_list("rule", &mut next.rules, &document.rule, limits::RULES)?;
         next.builtin.retain(|id| document.rule.iter().all(|rule| rule.id != *id));
+        let removed = document.rule.iter().filter(|rule| rule.remove);
+        removed.for_each(|rule| next.settings.disabled_rules.0.retain(|id| *id != rule.id));
         patch_list("zone", &mut next.zones, &document.zone, limits::PLACES)?;
         patch_list("climate", &mut next.climates, &document.climate, limits::PLACES)?;
         patch_list("protect", &mut next.protects, &document.protect, limits::PLACES)?;

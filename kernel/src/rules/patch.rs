@@ -4,7 +4,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer, UnitDeserializer};
 use serde::{Deserialize, Serialize, de};
 
 /// Declares a definition with its defaults, and a patch in which every field is optional.
@@ -64,7 +64,9 @@ macro_rules! patchable {
         #[serde(default, deny_unknown_fields)]
         pub struct $patch {
             $($(#[$head_doc])* pub $head: $head_type,)*
-            $($(#[$field_doc])* #[serde(skip_serializing_if = "Option::is_none")] pub $field: Option<$type>,)*
+            $($(#[$field_doc])*
+                #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "crate::rules::patch::given")]
+                pub $field: Option<$type>,)*
         }
 
         impl Default for $name {
@@ -86,6 +88,11 @@ macro_rules! patchable {
 }
 
 pub(crate) use patchable;
+
+/// Reads a field of a patch. JSON's `null` empties what can be empty, and leaves anything else as it was.
+pub(crate) fn given<'a, D: de::Deserializer<'a>, T: Deserialize<'a>>(reader: D) -> Result<Option<T>, D::Error> {
+    Ok(Option::deserialize(reader)?.or_else(|| T::deserialize(UnitDeserializer::<D::Error>::new()).ok()))
+}
 
 /// A definition that is patched by its id.
 pub(crate) trait Named: Clone + Default {

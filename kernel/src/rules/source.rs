@@ -8,6 +8,7 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, IgnoredAny};
 use serde_json::{Map, Value};
 use serde_path_to_error::Segment;
 
+use super::Document;
 use crate::error::{Error, Path, PathStep, Result, at_most};
 use crate::limits;
 
@@ -60,6 +61,9 @@ impl Source {
                     };
                     (PathStep::Index(index), list.get(index))
                 }
+                // A list that is given as its one entry has no step for that entry.
+                (PathStep::Key(id), Some(entry)) if steps.len() == 1 && entry["id"] == *id => continue,
+                (PathStep::Index(0), Some(Value::Object(_))) => continue,
                 (PathStep::Key(key), None) if steps.is_empty() => (step.clone(), self.tree.get(key)),
                 (PathStep::Key(key), _) => (step.clone(), value.and_then(|table| table.get(key))),
                 (&PathStep::Index(index), _) => (step.clone(), value.and_then(|list| list.get(index))),
@@ -111,6 +115,23 @@ pub fn decode<T: DeserializeOwned>(value: Value) -> Result<T> {
         };
         Error::At { line: None, path: Path(path), cause: cause.into() }
     })
+}
+
+/// The document that gives each dotted key its value. A key that names no table is in `settings`.
+pub(crate) fn document_of_settings(pairs: &[(&str, &Value)]) -> Result<Document> {
+    let mut document = Value::Object(Map::new());
+    for &(key, value) in pairs {
+        at_most("parts in a dotted key", key.split('.').count(), 3)?;
+        let first = our_spelling(key.split('.').next().unwrap_or_default());
+        let has_table = ["settings", "fire_checks", "explosions"].contains(&&*first);
+        let mut place = &mut document;
+        for key in (!has_table).then_some("settings").into_iter().chain(key.split('.')) {
+            let table = place.as_object_mut().ok_or_else(|| Error::invalid("is set twice").within(key))?;
+            place = table.entry(key).or_insert_with(|| Map::new().into());
+        }
+        *place = value.clone();
+    }
+    decode(normalise(document, true)?)
 }
 
 fn our_spelling(key: &str) -> String {

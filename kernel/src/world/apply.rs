@@ -16,6 +16,16 @@ const EVERYWHERE: CellBox = CellBox { from: [-limits::COORDINATE; 3], to: [limit
 
 impl World {
     /// Runs a command at once. If it is refused, nothing has changed.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// let wood = world.material("wood")?;
+    /// world.fill([0, 0, 0], [7, 0, 7], wood)?;
+    /// let reply = world.apply(Command::Ignite([4, 0, 4].into()))?;
+    /// assert_eq!(reply, Reply::Count(1));
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn apply(&mut self, mut command: Command) -> Result<Reply> {
         let recorded = self.recorder.is_some().then(|| command.clone());
         self.as_command(|| recorded, |world| world.run(&mut command))
@@ -23,6 +33,15 @@ impl World {
 
     /// Runs a command just before the sweep of `tick`, after those already scheduled for it. If it is
     /// refused then, there is a [`Failed`](EventKind::Failed) event.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// world.schedule(2, Command::Weather { preset: Weather::Rain })?;
+    /// (0..3).for_each(|_| world.step());
+    /// assert_eq!(world.rules().settings.weather, Weather::Rain);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn schedule(&mut self, tick: Ticks, command: Command) -> Result<()> {
         self.check_usable()?;
         let recorded = self.recorder.is_some().then(|| command.clone());
@@ -138,24 +157,28 @@ impl World {
             Command::Light { at, fuse } => Ok(Reply::Lit(self.light(*at, *fuse))),
             Command::Explode(explode) => {
                 let power = in_range("power", explode.power, 0.0..=limits::BLAST_POWER)?;
-                Ok(done(self.explode(&[Blast::new(
-                    self.point_of(explode.at, explode.body.as_ref())?,
-                    power,
-                    explode.fire,
-                )])))
+                self.explode(&[Blast::new(self.point_of(explode.at, explode.body.as_ref())?, power, explode.fire)]);
+                Ok(Reply::Done)
             }
             Command::Switch { name, on } => self.run_switch(name, *on).map(done),
             Command::RaiseLava(lake) => self.raise_lava(lake).map(Reply::Count),
             Command::Launch(launch) => self.launch(launch).map(Reply::Projectile),
-            Command::ClearProjectiles {} => Ok(done(Arc::make_mut(&mut self.now.projectiles).flying.clear())),
+            Command::ClearProjectiles {} => {
+                Arc::make_mut(&mut self.now.projectiles).flying.clear();
+                Ok(Reply::Done)
+            }
         }
     }
 
     /// Refuses a target that makes no sense, and returns the tick to wait for if it has a delay.
     fn check_target(&self, command: &mut Command) -> Result<Option<Ticks>> {
         let applies = matches!(command, Command::Apply(_));
-        let Some(Target { at, body, add, delay, .. }) = command.target_mut() else { return Ok(None) };
+        let Some(Target { at, range, body, delay, filter, add }) = command.target_mut() else { return Ok(None) };
         self.subject_of(*at, body.as_ref())?;
+        if body.is_some() && (*range > 0 || filter.is_some()) {
+            return Err(Error::invalid("`range` and `filter` choose cells, so they need `at`").within("body"));
+        }
+        Action::add(add)?;
         if applies == (*add == Amounts::default()) {
             return Err(Error::invalid("`apply` needs it, and no other command takes it").within("add"));
         }

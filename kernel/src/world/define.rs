@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 use super::World;
 use crate::command::Remove;
 use crate::error::{Error, Result};
-use crate::rules::{Document, Rules, decode};
+use crate::rules::{Document, Rules, decode, document_of_settings};
 use crate::tables::Tables;
 use crate::{EventKind, MaterialId};
 
@@ -46,7 +46,9 @@ impl World {
                     );
                 }
                 ref kinds => {
-                    return Err(Error::invalid(format!("`{id}` is a {}; say which", kinds.join(" and a "))).within("id"));
+                    return Err(
+                        Error::invalid(format!("`{id}` is a {}; say which", kinds.join(" and a "))).within("id")
+                    );
                 }
             }
         }
@@ -63,18 +65,7 @@ impl World {
             (Some(Value::String(key)), Some(value)) if settings.len() == 2 => vec![(key, value)],
             _ => settings.iter().map(|(key, value)| (&**key, value)).collect(),
         };
-        const TABLES: [&str; 3] = ["settings", "fire_checks", "explosions"];
-        let mut document = Value::Object(Map::new());
-        for (key, value) in pairs {
-            let has_table = TABLES.contains(&key.split('.').next().unwrap_or_default());
-            let mut place = &mut document;
-            for key in (!has_table).then_some("settings").into_iter().chain(key.split('.')) {
-                let table = place.as_object_mut().ok_or_else(|| Error::invalid("is set twice").within(key))?;
-                place = table.entry(key).or_insert_with(|| json!({}));
-            }
-            *place = value.clone();
-        }
-        self.run_define(&decode(document)?)
+        self.run_define(&document_of_settings(&pairs)?)
     }
 
     pub(super) fn run_switch(&mut self, name: &str, on: bool) -> Result<()> {

@@ -26,6 +26,15 @@ impl World {
     }
 
     /// Sets a box from the host's own block ids, each of which is a place in `lookup`.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// let lookup = [MaterialId::AIR, world.material("stone")?];
+    /// world.write_blocks([0, 0, 0], [2, 0, 0], &[1, 0, 1], &lookup)?;
+    /// assert_eq!(world.material_at([2, 0, 0]), lookup[1]);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn write_blocks(&mut self, from: CellPos, to: CellPos, blocks: &[u16], lookup: &[MaterialId]) -> Result<()> {
         let spelt = || {
             Some(Command::Write {
@@ -43,6 +52,18 @@ impl World {
     }
 
     /// Turns a box into void. Its cells, timers and primed explosives wait, frozen, in the bytes.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// let wood = world.material("wood")?;
+    /// world.fill([0, 0, 0], [7, 0, 7], wood)?;
+    /// let bytes = world.unload([0, 0, 0], [3, 7, 7])?;
+    /// assert_eq!(world.material_at([0, 0, 0]), MaterialId::VOID);
+    /// world.reload(&bytes)?;
+    /// assert_eq!(world.material_at([0, 0, 0]), wood);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn unload(&mut self, from: CellPos, to: CellPos) -> Result<Vec<u8>> {
         let cells = CellBox::new(from, to);
         self.as_command(
@@ -57,6 +78,15 @@ impl World {
     }
 
     /// Sets fire to a cell, a body or a [`Target`], and returns how many subjects that changed.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// let wood = world.material("wood")?;
+    /// world.fill([0, 0, 0], [7, 0, 7], wood)?;
+    /// assert_eq!(world.ignite(command::Target::around([4, 0, 4], 1))?, 9);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn ignite(&mut self, target: impl Into<Target>) -> Result<u64> {
         self.count(Command::Ignite(target.into()))
     }
@@ -67,6 +97,15 @@ impl World {
     }
 
     /// Applies a mod in TOML or JSON. An error carries its line.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// world.define(r#"material = [{ id = "oak", extends = "wood", fuel = 40 }]"#)?;
+    /// world.fill([0, 0, 0], [0, 0, 0], world.material("oak")?)?;
+    /// assert_eq!(world.cell([0, 0, 0]).fuel, 40.0);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn define(&mut self, document: &str) -> Result<()> {
         let source = Source::parse(document)?;
         self.apply(Command::Define(source.decode()?)).map(drop).map_err(|error| source.locate(error))
@@ -92,6 +131,15 @@ impl World {
     }
 
     /// Puts each of `bodies` at the position, in metres, that has its place in `to`.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// let barrel = world.spawn(&BodyDef::new("oil", [1.0; 3], 0.5))?;
+    /// world.move_bodies(&[barrel], &[[4.0, 0.5, 2.0]])?;
+    /// assert_eq!(world.position(barrel)?, [4.0, 0.5, 2.0]);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn move_bodies(&mut self, bodies: &[BodyId], to: &[[f64; 3]]) -> Result<()> {
         self.as_command(
             || Some(Command::MoveBodies { bodies: bodies.to_vec(), to: to.to_vec() }),

@@ -104,6 +104,14 @@ pub struct Stats {
 
 impl World {
     /// A world of air, `size` cells along x, y and z, with seed 0, on all cores.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// let world = World::new(Rules::elements(), [64, 16, 64])?;
+    /// assert_eq!(world.material_at([63, 15, 63]), MaterialId::AIR);
+    /// assert_eq!(world.material_at([64, 0, 0]), MaterialId::VOID);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn new(rules: Rules, size: [u32; 3]) -> Result<Self> {
         Self::with(rules, WorldDef { size: Some(size), ..WorldDef::default() })
     }
@@ -206,14 +214,42 @@ impl World {
     }
 
     /// What happened during the last step, and by the commands just before it, in one fixed order.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// let barrel = world.spawn(&BodyDef::new("oil", [1.0; 3], 0.5))?;
+    /// world.ignite(barrel)?;
+    /// world.step();
+    /// let caught = EventKind::State { subject: barrel.into(), state: State::Burning, on: true };
+    /// assert!(world.events().iter().any(|event| event.kind == caught));
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn events(&self) -> &[Event] {
         &self.events
     }
 
     /// The chunks in which a material or a visible state changed over the same time, in order. Heat alone
     /// is no change. After a fill, or a change of rules or weather, some may be listed that look the same.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// world.step();
+    /// let wood = world.material("wood")?;
+    /// world.fill([0, 0, 0], [7, 0, 7], wood)?;
+    /// world.step();
+    /// assert_eq!(world.changed_chunks(), [ChunkPos([0, 0, 0])]);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn changed_chunks(&self) -> &[ChunkPos] {
         &self.changed
+    }
+
+    /// The chunks that commands and restores have changed since the last step, in no order. The next step
+    /// lists them too.
+    pub fn edited_chunks(&self) -> &[ChunkPos] {
+        &self.cells.changed
     }
 
     /// A hash of the whole state. The rules and the tick count are not part of it.

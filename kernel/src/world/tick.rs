@@ -52,21 +52,35 @@ impl World {
     ///
     /// # Panics
     /// If a hook or the executor panics, and on every later call until a snapshot or a save is restored.
+    ///
+    /// ```
+    /// # use emberfield::*;
+    /// # let mut world = World::new(Rules::elements(), [8, 8, 8])?;
+    /// let wood = world.material("wood")?;
+    /// world.fill([0, 0, 0], [7, 0, 7], wood)?;
+    /// world.ignite([4, 0, 4])?;
+    /// while !world.is_at_rest() {
+    ///     world.step();
+    /// }
+    /// assert_eq!(world.material_at([0, 0, 0]), world.material("ash")?);
+    /// # Ok::<(), emberfield::Error>(())
+    /// ```
     pub fn step(&mut self) {
         self.step_in_phases(&mut |_| {});
     }
 
-    /// Runs one tick, unless the world is half stepped or the tick could take it over its
-    /// `memory_budget`. A refusal changes nothing, so the world can still be saved.
+    /// Runs one tick, unless the world is half stepped or has outgrown its `memory_budget`. A refusal
+    /// changes nothing, so the world can still be saved.
     pub fn try_step(&mut self) -> Result<()> {
         self.check_usable()?;
         self.cells.absorb_edits(&self.tables).then(|| self.body_pass.unsettle());
         let (budget, growth) = (self.rules().settings.memory_budget, self.cells.awake().len() * MOST_GROWTH);
         // Counting visits every chunk, so it waits until the growth that there could have been might matter.
         self.cells.at_most_bytes = self.cells.at_most_bytes.saturating_add(growth);
-        if (self.cells.at_most_bytes >> 20) as u64 > budget {
+        if self.cells.at_most_bytes.div_ceil(1 << 20) as u64 > budget {
             self.cells.at_most_bytes = self.stats().memory_bytes;
-            at_most("MiB of cells (see the setting `memory_budget`)", self.cells.at_most_bytes >> 20, budget)?;
+            let used = self.cells.at_most_bytes.div_ceil(1 << 20);
+            at_most("MiB of cells (see the setting `memory_budget`)", used, budget)?;
         }
         self.step();
         Ok(())
