@@ -97,11 +97,8 @@ impl Scene {
     /// Lights the cells that were asked for, or else the middle of a bare model.
     fn light(&self, stage: &mut Stage) -> Result<()> {
         let mut cells = self.ignitions.clone();
-        if let (Start::Model(_), [], Some(model)) = (&self.start, &cells[..], stage.models.last()) {
-            match model.kindling(stage.world.rules()) {
-                Some(cell) => cells.push(cell),
-                None => stage.warnings.push("nothing in the model can burn; a scene can map its `materials`".into()),
-            }
+        if matches!(self.start, Start::Model(_)) && cells.is_empty() {
+            cells.extend(stage.choose_kindling());
         }
         for cell @ [x, y, z] in cells {
             ignite(stage, cell).map_err(|cause| Error::refused(format!("--ignite {x},{y},{z}"), cause))?;

@@ -23,6 +23,7 @@ mod build;
 mod builtin;
 mod commands;
 mod error;
+mod kindling;
 mod models;
 mod overrides;
 mod picture;

@@ -97,17 +97,6 @@ impl Placed {
         let entry = usize::from(cells.contains(cell).then(|| self.model.cells[cells.index_of(cell)])?);
         (entry != 0 && self.materials[entry] == material).then(|| &self.model.palette[entry])
     }
-
-    /// The cell nearest the model's centre that can burn. The first of equals wins.
-    pub fn kindling(&self, rules: &Rules) -> Option<CellPos> {
-        let burns = |&id: &MaterialId| rules.material_by_id(id).is_some_and(|material| rules.burns(material));
-        let (burns, cells): (Vec<bool>, _) = (self.materials.iter().map(burns).collect(), self.cells());
-        let off_centre = |cell: &CellPos| -> i64 {
-            (0..3).map(|axis| i64::from(2 * cell[axis] - cells.from[axis] - cells.to[axis]).pow(2)).sum()
-        };
-        let flammable = cells.cells().zip(&self.model.cells).filter(|&(_, &entry)| burns[usize::from(entry)]);
-        flammable.map(|(cell, _)| cell).min_by_key(off_centre)
-    }
 }
 
 impl Stage {
