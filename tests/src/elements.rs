@@ -69,7 +69,6 @@ impl Model {
     /// What each cell gets of a signal: the summed weight of the sources, or the highest level that touches it.
     fn received(&self, signal: &Signal, states: &[States]) -> Vec<i16> {
         let mut received = vec![0_i16; self.cells.len()];
-        let winds: Vec<usize> = self.extent.cells().map(|at| self.tables.surroundings.wind_at(at)).collect();
         let sources = self.loaded().filter(|&(index, _, cell)| signal.source.accepts(self.traits(cell), states[index]));
         for (_, source, cell) in sources {
             match &signal.kind {
@@ -83,7 +82,9 @@ impl Model {
                         for tap in &stencil.taps {
                             let at = add(source, tap.offset.map(|part| -part));
                             let Some(target) = self.index(at) else { continue };
-                            if (spread.stencils.len() == 1 || winds[target] == wind) && self.is_open(source, at) {
+                            if (spread.stencils.len() == 1 || self.tables.surroundings.wind_at(at) == wind)
+                                && self.is_open(source, at)
+                            {
                                 received[target] = received[target].saturating_add(tap.weight);
                             }
                         }

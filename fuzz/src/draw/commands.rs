@@ -22,7 +22,7 @@ impl Draw {
         }
         commands.extend((0..self.rng.u8(1..5)).map(|_| self.fill()));
         commands.extend((0..self.rng.u8(..3)).map(|_| self.action()));
-        if self.one_in(4) {
+        if self.one_in(4) && !self.drowsy {
             commands.extend((0..self.rng.u8(1..5)).map(|_| self.spawn()));
         }
         commands

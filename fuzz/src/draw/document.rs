@@ -25,7 +25,7 @@ impl Draw {
             let quick = |id| json!({ "id": id, "cooling": cooling, "inertia": 1, "fuel": 0.4 });
             materials.extend(names.filter(|id| !["lava", "torch", "m0"].contains(id)).map(quick));
         }
-        let count = if plain { 0 } else { self.pick(&[0, 0, 1, 2, 4, 16]) };
+        let count = if plain { 0 } else { self.pick(&[0, 0, 1, 2, 4, if self.drowsy { 1 } else { 16 }]) };
         let rules: Vec<_> = (0..count).map(|number| self.rule(number)).collect();
 
         let fixed = json!({

@@ -46,7 +46,7 @@ struct Draw {
     extent: CellBox,
     tick_rate: f64,
     cell_size: f64,
-    /// Whether heat dies out within a few ticks, so that the case keeps falling asleep.
+    /// Whether edits are small and heat dies out within a few ticks, so that the case keeps falling asleep.
     drowsy: bool,
     /// The materials that the case uses.
     materials: Vec<String>,
@@ -57,10 +57,10 @@ impl Case {
     pub fn draw(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let (size, extent) = shape(&mut rng);
-        let drowsy = rng.u8(..3) == 0;
+        let drowsy = rng.bool();
         let mut draw = Draw { rng, extent, drowsy, tick_rate: 20.0, cell_size: 1.0, materials: Vec::new() };
         let document = draw.document();
-        let ticks = draw.pick(&[20, 40, 80, 200]).min(400_000 / extent.volume()).max(12);
+        let ticks = draw.pick(&[20, 40, 80, 200]).min(200_000 / extent.volume()).max(12);
         let mut commands = Vec::new();
         if size.is_none() {
             commands.push(json!({ "do": "load", "from": extent.from, "to": extent.to }));
@@ -86,7 +86,8 @@ fn shape(rng: &mut Rng) -> (Option<[u32; 3]>, CellBox) {
         4..=5 => size = [rng.u32(33..=36), rng.u32(33..=36), rng.u32(1..=2)],
         6..=8 => size[rng.usize(..3)] = rng.u32(33..=100),
         _ => {
-            let corner = [(); 3].map(|()| 32 * rng.i32(-2..=1));
+            // Across fewer borders, a chunk has fewer neighbours that could wake it by luck.
+            let corner = [(); 3].map(|()| 32 * rng.i32(-2..=1) + 8 * rng.i32(-2..=2).max(0));
             let reach = rng.i32(4..=9);
             let [from, to] = [-1, 1].map(|side| corner.map(|part| part + side * rng.i32(1..=reach)));
             return (None, CellBox::new(from, to));
@@ -161,7 +162,8 @@ impl Draw {
     }
 
     fn cells(&mut self) -> Value {
-        json!(box_in(&mut self.rng, self.extent))
+        let small = CellBox::around(self.cell(), self.rng.u32(..2)).intersection(self.extent);
+        json!(small.filter(|_| self.drowsy && !self.one_in(4)).unwrap_or_else(|| box_in(&mut self.rng, self.extent)))
     }
 
     /// A position in metres.
