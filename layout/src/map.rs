@@ -21,13 +21,13 @@ impl Neighbours {
         Some(self.0[Self::place(step)]).filter(|&slot| slot != ABSENT)
     }
 
-    /// The slots of all that exist, the chunk's own included.
+    /// The slot of each, the chunk's own included: along x, then z, then y.
     #[inline]
-    pub fn all(&self) -> impl Iterator<Item = u32> {
-        self.0.into_iter().filter(|&slot| slot != ABSENT)
+    pub fn each(&self) -> impl Iterator<Item = Option<u32>> {
+        self.0.iter().map(|&slot| Some(slot).filter(|&slot| slot != ABSENT))
     }
 
-    /// The same, for the nine chunks below, the nine level with it and the nine above.
+    /// The slots that exist among the nine chunks below, the nine level with it and the nine above.
     #[inline]
     pub fn layers(&self) -> [impl Iterator<Item = u32>; 3] {
         [0, 9, 18].map(|first| self.0[first..first + 9].iter().copied().filter(|&slot| slot != ABSENT))

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use emberfield_layout::{Bands, Channel, LocalCell};
 
 use super::commands::Setting;
-use super::reach::{Sphere, Walls};
+use super::reach::{Sight, Sphere, is_shielded};
 use super::send::{BODY_COST, BodyPass, Change, Grid, Kind, ranges, slots_of};
 use super::{Bodies, FINE, Vitals};
 use crate::cells::Cells;
@@ -205,13 +205,13 @@ impl Scene<'_> {
 
     #[inline]
     fn hear_bodies(&self, index: usize, kind: &Kind, sphere: Sphere, inbox: &mut Inbox) {
-        for other in self.grid.near(sphere.centre).filter(|&other| other != index) {
+        for other in self.grid.near(sphere).filter(|&other| other != index) {
             let (build, vitals, position) =
                 (&self.bodies.builds[other], &self.bodies.vitals[other], self.bodies.positions[other]);
             let signals = self.kinds[build.kind as usize].sends[usize::from(vitals.states.0)] & kind.hears;
             let gap = units::distance(sphere.centre, position) - (sphere.radius + build.radius) as f64;
             if gap > ranges(self.tables, signals)[0] as f64
-                || Walls::new(self.cells, self.tables).shield(units::cell_of(sphere.centre), units::cell_of(position))
+                || is_shielded(self.cells, self.tables, units::cell_of(sphere.centre), units::cell_of(position))
             {
                 continue;
             }
@@ -227,8 +227,13 @@ impl Scene<'_> {
     }
 
     fn hear_cells(&self, kind: &Kind, sphere: Sphere, inbox: &mut Inbox) {
-        let (mut walls, home) = (Walls::new(self.cells, self.tables), units::cell_of(sphere.centre));
-        self.cells.visit(sphere.cells(ranges(self.tables, kind.hears)[1]), |slot, position, _| {
+        let (area, home, mut sight) =
+            (sphere.cells(ranges(self.tables, kind.hears)[1]), units::cell_of(sphere.centre), None);
+        let mut sees = |cell: CellPos| {
+            let faces: u32 = (0..3).map(|axis| cell[axis].abs_diff(home[axis])).sum();
+            faces <= 1 || sight.get_or_insert_with(|| Sight::new(self.cells, self.tables, home, area)).sees(cell)
+        };
+        self.cells.visit(area, |slot, position, _| {
             let Some(published) = self.published[slot as usize].as_deref() else { return };
             for signal in Bands(published.signals & kind.hears) {
                 let kind = &self.tables.program.signals[signal].kind;
@@ -241,7 +246,7 @@ impl Scene<'_> {
                         let value = kind.carried(gap, kind.ranges()[1], touching, |channel| {
                             self.cells.chunk(slot).planes[channel].get(local)
                         });
-                        if value > 0 && !walls.shield(home, cell) {
+                        if value > 0 && sees(cell) {
                             inbox.add(self.tables, signal, value);
                         }
                     });

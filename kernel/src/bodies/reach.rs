@@ -1,15 +1,15 @@
 //! What a body can reach: which cells and bodies, how strongly, and whether walls are in the way.
 
-use emberfield_layout::{Chunk, ChunkPos, LocalCell};
+use emberfield_layout::{EDGE, LocalCell};
 use smallvec::{SmallVec, smallvec};
 
 use crate::cells::Cells;
 use crate::tables::{SignalKind, Tables};
 use crate::units::{self, FULL_WEIGHT, PER_CELL, Point};
-use crate::{CellBox, CellPos};
+use crate::{CellBox, CellPos, MaterialId};
 
-/// Between cells further apart than a box of this volume, only the straightest path is tried.
-const SEARCHED: u64 = 1 << 15;
+/// Between cells further apart than this along an axis, only the straightest path is tried.
+const WIDEST: usize = 127;
 
 #[derive(Clone, Copy)]
 pub(super) struct Sphere {
@@ -60,55 +60,84 @@ impl Sphere {
 
 /// Whether every shortest face-to-face path between two cells crosses a wall. The two themselves do not count.
 pub(crate) fn is_shielded(cells: &Cells, tables: &Tables, from: CellPos, to: CellPos) -> bool {
-    Walls::new(cells, tables).shield(from, to)
+    let (span, mut cell) = (CellBox::new(from, to), from);
+    let size = span.size();
+    // Most paths are open, so try one before all: always along the axis with the most of its way to go.
+    loop {
+        let left = [0, 1, 2].map(|axis| f64::from(to[axis].abs_diff(cell[axis])) / size[axis] as f64);
+        let axis = if left[0] >= left[1].max(left[2]) { 0 } else { 1 + usize::from(left[2] > left[1]) };
+        cell[axis] += (to[axis] - cell[axis]).signum();
+        if cell == to {
+            return false;
+        } else if tables.traits(cells.material(cell)).wall {
+            break;
+        }
+    }
+    size.iter().any(|&edge| edge > WIDEST) || !Sight::new(cells, tables, from, span).sees(to)
 }
 
-/// Looks for walls, remembering the last chunk that it looked in.
-pub(super) struct Walls<'a> {
-    cells: &'a Cells,
-    tables: &'a Tables,
-    last: Option<(ChunkPos, Option<&'a Chunk>)>,
+/// The cells of a box that are not shielded from one cell in it.
+pub(super) struct Sight {
+    area: CellBox,
+    /// For each row along x, a bit for each cell.
+    seen: SmallVec<[u128; 36]>,
 }
 
-impl<'a> Walls<'a> {
-    pub fn new(cells: &'a Cells, tables: &'a Tables) -> Self {
-        Self { cells, tables, last: None }
+impl Sight {
+    pub fn new(cells: &Cells, tables: &Tables, eye: CellPos, area: CellBox) -> Self {
+        let [_, height, depth] = area.size();
+        let mut sight = Self { area, seen: smallvec![u128::MAX; height * depth] };
+        let mut open = sight.seen.clone();
+        cells.visit(area, |slot, position, part| {
+            let materials = &cells.chunk(slot).materials;
+            let is_wall = |material| tables.traits(material).wall;
+            for band in part.bands() & materials.present() {
+                for row in part.rows(band) {
+                    let (place, first) = sight.place(position.cell(LocalCell::new(band, row, *part.lanes().start())));
+                    let mut row_materials = [MaterialId::AIR; EDGE];
+                    let row_materials = &mut row_materials[part.lanes()];
+                    materials.read_row(LocalCell::new(band, row, *part.lanes().start()), row_materials);
+                    let walls = row_materials
+                        .iter()
+                        .rev()
+                        .fold(0, |walls, &material| walls << 1 | u32::from(is_wall(material)));
+                    open[place] &= !(u128::from(walls) << first);
+                }
+            }
+        });
+
+        // Rows are taken outward from the eye's, so that `open` can become the cells that paths go on through.
+        let (eye_row, eye_bit) = sight.place(eye);
+        let (eye_y, eye_z, eye) = (eye_row / depth, eye_row % depth, 1_u128 << eye_bit);
+        let (east, west) = (!(eye - 1), eye | (eye - 1));
+        open[eye_row] |= eye;
+        for y in (eye_y..height).chain((0..eye_y).rev()) {
+            for z in (eye_z..depth).chain((0..eye_z).rev()) {
+                let nearer = |at: usize, eye: usize| if at > eye { at - 1 } else { at + 1 };
+                let mut seen = if (y, z) == (eye_y, eye_z) { eye } else { 0 };
+                seen |= if y == eye_y { 0 } else { open[nearer(y, eye_y) * depth + z] };
+                seen |= if z == eye_z { 0 } else { open[y * depth + nearer(z, eye_z)] };
+                let open = &mut open[y * depth + z];
+                // Adding carries a bit east through a run of open cells; reversed, it carries one west.
+                let onward = |seen: u128, open: u128| open.wrapping_add(seen & open) ^ open;
+                seen |= onward(seen, *open & east)
+                    | onward(seen.reverse_bits(), (*open & west).reverse_bits()).reverse_bits();
+                (sight.seen[y * depth + z], *open) = (seen, seen & *open);
+            }
+        }
+        sight
+    }
+
+    /// A cell's row, and its bit in it.
+    #[inline]
+    fn place(&self, cell: CellPos) -> (usize, u32) {
+        let [x, y, z] = [0, 1, 2].map(|axis| cell[axis].abs_diff(self.area.from[axis]));
+        (y as usize * self.area.size()[2] + z as usize, x)
     }
 
     #[inline]
-    fn is_wall(&mut self, cell: CellPos) -> bool {
-        let position = ChunkPos::of(cell);
-        let (_, chunk) = self
-            .last
-            .filter(|&(last, _)| last == position)
-            .unwrap_or_else(|| *self.last.insert((position, self.cells.chunk_at(position))));
-        chunk.is_some_and(|chunk| self.tables.traits(chunk.materials.get(LocalCell::of(cell))).wall)
-    }
-
-    pub fn shield(&mut self, from: CellPos, to: CellPos) -> bool {
-        let (span, mut cell) = (CellBox::new(from, to), from);
-        let size = span.size();
-        // Most paths are open, so try one before all: always along the axis with the most of its way to go.
-        loop {
-            let left = [0, 1, 2].map(|axis| (u64::from(to[axis].abs_diff(cell[axis])) << 32) / size[axis] as u64);
-            let axis = if left[0] >= left[1].max(left[2]) { 0 } else { 1 + usize::from(left[2] > left[1]) };
-            cell[axis] += (to[axis] - cell[axis]).signum();
-            if cell == to {
-                return false;
-            } else if self.is_wall(cell) {
-                break;
-            }
-        }
-        if span.volume() > SEARCHED {
-            return true;
-        }
-        let (mut open, strides): (SmallVec<[bool; 128]>, _) =
-            (smallvec![false; span.volume() as usize], [1, size[0] * size[2], size[0]]);
-        for (place, steps) in CellBox::new([0; 3], size.map(|edge| edge as i32 - 1)).cells().enumerate() {
-            let cell = [0, 1, 2].map(|axis| from[axis] + steps[axis] * (to[axis] - from[axis]).signum());
-            let reached = (0..3).any(|axis| steps[axis] > 0 && open[place - strides[axis]]);
-            open[place] = place == 0 || reached && (cell == to || !self.is_wall(cell));
-        }
-        open.last() != Some(&true)
+    pub fn sees(&self, cell: CellPos) -> bool {
+        let (row, bit) = self.place(cell);
+        self.seen[row] >> bit & 1 != 0
     }
 }

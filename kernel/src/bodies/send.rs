@@ -1,16 +1,16 @@
 //! The first half of the bodies' tick: what each sends to cells and to other bodies, and which cells
 //! must be published for it to read.
 
-use emberfield_layout::{Bands, LocalCell};
+use emberfield_layout::{Bands, EDGE, LocalCell};
 use rustc_hash::FxHashMap;
 
-use super::reach::{Sphere, Walls};
+use super::reach::{Sight, Sphere};
 use super::{Bodies, Vitals};
 use crate::cells::Cells;
 use crate::sweep::BodySignal;
 use crate::tables::Tables;
 use crate::units::{self, PER_CELL, Point};
-use crate::{CellPos, States, World};
+use crate::{CellPos, MaterialId, States, World};
 
 /// Bodies that one task takes.
 const BLOCK: usize = 512;
@@ -46,9 +46,11 @@ impl Kind {
 /// One task's results.
 #[derive(Default)]
 pub(super) struct Block {
-    senders: Vec<u32>,
+    senders: Vec<Sender>,
     widest: i64,
+    /// The bands that its bodies read, and those that they send to.
     needs: Vec<(u32, Bands)>,
+    wakes: Vec<(u32, Bands)>,
     pub to_cells: Vec<(u32, BodySignal)>,
     /// For each body, whether a cell near it may be sending anything.
     pub listens: Vec<bool>,
@@ -71,34 +73,48 @@ pub(super) struct Grid {
     /// The edge of a bucket is 2 to this power.
     shift: u32,
     heads: FxHashMap<Point, u32>,
-    /// A body, and the next entry of its bucket.
-    entries: Vec<(u32, Option<u32>)>,
+    /// A sender, and the next entry of its bucket.
+    entries: Vec<(Sender, Option<u32>)>,
+}
+
+#[derive(Clone, Copy)]
+struct Sender {
+    index: u32,
+    centre: Point,
+    /// Its radius plus its longest range.
+    reach: i64,
 }
 
 impl Grid {
-    fn fill(&mut self, bodies: &Bodies, senders: impl Iterator<Item = u32>, widest: i64, range: i64) {
+    fn fill(&mut self, senders: impl Iterator<Item = Sender>, widest: i64, range: i64) {
         self.heads.clear();
         self.entries.clear();
         self.shift = (4 * widest + 2 * range).max(PER_CELL).ilog2() + 1;
         for sender in senders {
-            let (centre, reach) =
-                (bodies.positions[sender as usize], bodies.builds[sender as usize].radius + range + widest);
-            let [xs, ys, zs] = centre.map(|part| (part - reach) >> self.shift..=(part + reach) >> self.shift);
-            for bucket in
-                xs.flat_map(|x| ys.clone().map(move |y| (x, y))).flat_map(|(x, y)| zs.clone().map(move |z| [x, y, z]))
-            {
-                let next = self.heads.insert(bucket, self.entries.len() as u32);
-                self.entries.push((sender, next));
+            let [low, high] =
+                [-1, 1].map(|way| sender.centre.map(|part| (part + way * (sender.reach + widest)) >> self.shift));
+            for x in low[0]..high[0] + 1 {
+                for y in low[1]..high[1] + 1 {
+                    for z in low[2]..high[2] + 1 {
+                        let next = self.heads.insert([x, y, z], self.entries.len() as u32);
+                        self.entries.push((sender, next));
+                    }
+                }
             }
         }
     }
 
-    /// The senders that may reach a body at `point`.
+    /// The senders that may reach a sphere.
     #[inline]
-    pub fn near(&self, point: Point) -> impl Iterator<Item = usize> {
-        let first = self.heads.get(&point.map(|part| part >> self.shift)).map(|&entry| self.entries[entry as usize]);
-        std::iter::successors(first, |&(_, next)| next.map(|entry| self.entries[entry as usize]))
-            .map(|(sender, _)| sender as usize)
+    pub fn near(&self, Sphere { centre: [x, y, z], radius }: Sphere) -> impl Iterator<Item = usize> {
+        let entry = |place: u32| &self.entries[place as usize];
+        let first = self.heads.get(&[x >> self.shift, y >> self.shift, z >> self.shift]).copied().map(entry);
+        let reaches = move |&&(Sender { centre, reach, .. }, _): &&_| {
+            (centre[0] - x).abs().max((centre[1] - y).abs()).max((centre[2] - z).abs()) <= reach + radius
+        };
+        std::iter::successors(first, move |(_, next)| next.map(entry))
+            .filter(reaches)
+            .map(|(sender, _)| sender.index as usize)
     }
 }
 
@@ -160,18 +176,15 @@ impl World {
         self.body_pass.compile_kinds(bodies, tables);
         let BodyPass { kinds, blocks, grid, .. } = &mut self.body_pass;
         blocks.resize_with(bodies.generations.len().div_ceil(BLOCK), Block::default);
-        let [range, cell_range] = ranges(tables, kinds.iter().fold(0, |heard, kind| heard | kind.hears));
+        let heard = kinds.iter().fold(0, |heard, kind| heard | kind.hears);
         self.scheduler.for_each(blocks, bodies.count() as u64 * BODY_COST, |number, block| {
-            block.send(bodies, kinds, (cells, tables), slots_of(number, bodies), cell_range);
+            block.send(bodies, kinds, (cells, tables), slots_of(number, bodies), heard);
         });
         let widest = blocks.iter().map(|block| block.widest).max().unwrap_or(0);
-        grid.fill(bodies, blocks.iter().flat_map(|block| block.senders.iter().copied()), widest, range);
+        grid.fill(blocks.iter().flat_map(|block| block.senders.iter().copied()), widest, ranges(tables, heard)[0]);
         for block in blocks {
             block.needs.iter().for_each(|&(slot, bands)| self.sweeper.need(slot, bands));
-            block
-                .to_cells
-                .iter()
-                .for_each(|&(slot, sent)| self.sweeper.activate(cells, tables, slot, Bands::one(sent.cell.band())));
+            block.wakes.iter().for_each(|&(slot, bands)| self.sweeper.activate(cells, tables, slot, bands));
         }
     }
 }
@@ -183,10 +196,12 @@ impl Block {
         kinds: &[Kind],
         (cells, tables): (&Cells, &Tables),
         slots: std::ops::Range<usize>,
-        cell_range: i64,
+        heard: u64,
     ) {
+        let cell_range = ranges(tables, heard)[1];
         self.senders.clear();
         self.needs.clear();
+        self.wakes.clear();
         self.to_cells.clear();
         self.listens.clear();
         self.widest = 0;
@@ -197,10 +212,15 @@ impl Block {
                 let sphere = Sphere { centre: bodies.positions[index], radius: build.radius };
                 let sends = kinds[build.kind as usize].sends[usize::from(vitals.states.0)];
                 self.widest = self.widest.max(build.radius);
-                self.senders.extend((sends != 0).then_some(index as u32));
+                if sends & heard != 0 {
+                    let reach = build.radius + ranges(tables, sends & heard)[0];
+                    self.senders.push(Sender { index: index as u32, centre: sphere.centre, reach });
+                }
                 if tables.rules.settings.ground_cells {
                     self.ask_for(cells, sphere, cell_range);
-                    Bands(sends).for_each(|signal| self.send_to_cells(cells, tables, sphere, vitals, signal));
+                    if sends != 0 {
+                        self.send_to_cells(cells, tables, sphere, vitals, sends);
+                    }
                 }
             }
             self.listens.push(self.needs.len() > needs);
@@ -215,21 +235,36 @@ impl Block {
         });
     }
 
-    fn send_to_cells(&mut self, cells: &Cells, tables: &Tables, sphere: Sphere, vitals: &Vitals, signal: usize) {
-        let (kind, mut walls) = (&tables.program.signals[signal].kind, Walls::new(cells, tables));
-        let (range, home) = (kind.ranges()[1], units::cell_of(sphere.centre));
-        cells.visit(sphere.cells(range), |slot, position, part| {
-            let materials = &cells.chunk(slot).materials;
-            part.cells().for_each(|local: LocalCell| {
-                if tables.traits(materials.get(local)).hears >> signal & 1 != 0 {
+    fn send_to_cells(&mut self, cells: &Cells, tables: &Tables, sphere: Sphere, vitals: &Vitals, signals: u64) {
+        let (area, mut sight) = (sphere.cells(ranges(tables, signals)[1]), None);
+        cells.visit(area, |slot, position, part| {
+            let (materials, mut bands) = (&cells.chunk(slot).materials, Bands::NONE);
+            part.row_starts().for_each(|start| {
+                let mut row = [MaterialId::AIR; EDGE];
+                materials.read_row(start, &mut row[part.lanes()]);
+                for x in part.lanes() {
+                    let (heard, local) =
+                        (tables.traits(row[x]).hears & signals, LocalCell::new(start.band(), start.row(), x));
                     let cell = position.cell(local);
+                    if heard == 0
+                        || !sight
+                            .get_or_insert_with(|| Sight::new(cells, tables, units::cell_of(sphere.centre), area))
+                            .sees(cell)
+                    {
+                        continue;
+                    }
                     let (gap, touching) = sphere.gap_to(cell);
-                    let value = kind.carried(gap, range, touching, |channel| vitals.levels[channel - 1]);
-                    if value > 0 && !walls.shield(home, cell) {
-                        self.to_cells.push((slot, BodySignal { cell: local, signal: signal as u8, value }));
+                    for signal in Bands(heard) {
+                        let kind = &tables.program.signals[signal].kind;
+                        let value = kind.carried(gap, kind.ranges()[1], touching, |channel| vitals.levels[channel - 1]);
+                        if value > 0 {
+                            self.to_cells.push((slot, BodySignal { cell: local, signal: signal as u8, value }));
+                            bands |= Bands::one(start.band());
+                        }
                     }
                 }
             });
+            self.wakes.extend(bands.some().then_some((slot, bands)));
         });
     }
 }

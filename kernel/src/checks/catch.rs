@@ -33,10 +33,13 @@ fn beside(mask: impl Fn([i32; 3], usize) -> Mask, band: usize, face: usize, dist
             if rises { (here(band), other, distance) } else { (other, here(band), [EDGE, ROWS][axis] - distance) }
         }
     };
-    Mask(std::array::from_fn(|x| match face / 2 {
-        0 => [&low, &high][(x + by) / EDGE].0[(x + by) % EDGE],
-        _ => low.0[x] << by | (high.0[x] as u16 >> (ROWS - by)) as i16,
-    }))
+    let mut shifted = Mask::NONE;
+    if face / 2 == 0 {
+        shifted.0.copy_from_slice(&[low.0, high.0].as_flattened()[by..][..EDGE]);
+    } else {
+        (0..EDGE).for_each(|x| shifted.0[x] = low.0[x] << by | (high.0[x] as u16 >> (ROWS - by)) as i16);
+    }
+    shifted
 }
 
 /// The cells of a band, in a chunk or a neighbour of it, whose material passes `test`.
@@ -94,6 +97,10 @@ impl World {
             let walls = of_material(cells, slot, |material| tables.traits(material).wall);
             let mut wet = None;
             for band in chunk.materials.present() {
+                let unlit = Mask::of(chunk[Channel::Flame].band(band), |flame| flame == 0);
+                if !unlit.some() {
+                    continue;
+                }
                 let mut open = None;
                 let mut catching = Mask::NONE;
                 for (face, distance) in (0..6).flat_map(|face| [(face, 1), (face, 2)]) {
@@ -101,7 +108,7 @@ impl World {
                     if (0..chances.len()).all(|wind| odds(wind) == Odds(0)) {
                         continue;
                     }
-                    let mut reached = beside(lit, band, face, distance) & !lit([0; 3], band);
+                    let mut reached = beside(lit, band, face, distance) & unlit;
                     if !reached.some() {
                         continue;
                     }
@@ -109,7 +116,6 @@ impl World {
                         let wet: &Option<_> = wet.get_or_insert_with(|| by_water(cells, tables, slot));
                         let barred = tables.surroundings.protected(position, band)
                             | wet.as_ref().map_or(Mask::NONE, |masks| masks[band]);
-                        let unlit = Mask::of(chunk[Channel::Flame].band(band), |flame| flame == 0);
                         unlit & !barred & chunk.materials.mask(band, |material| tables.traits(material).flammable)
                     });
                     if distance == 2 {

@@ -1,6 +1,6 @@
 //! The first half of a check: each burning block is hurt, destroyed, put out, or left to spread.
 
-use emberfield_layout::{BANDS, Band, Bands, Channel, Chunk, ChunkPos, Lane, LocalCell, Mask};
+use emberfield_layout::{BANDS, Band, Bands, Channel, Chunk, ChunkPos, EDGE, Lane, LocalCell, Mask, ROWS};
 
 use super::{CheckTraits, LIT, by_water, damage, put_out};
 use crate::cells::{Stir, transform};
@@ -98,31 +98,34 @@ impl Job {
             let [low_index, high_index]: [&Band<u8>; 2] = materials.index_planes().map(|plane| plane.band(band));
             let protected = tables.surroundings.protected(self.position, band);
             let by_water = self.by_water.as_ref().map_or(Mask::NONE, |masks| masks[band]);
-            let (lit, first_destroyed) = (self.lit[band], self.destroyed.len());
-            lit.cells().for_each(|(row, x)| {
-                let index = usize::from(u16::from_le_bytes([low_index.0[row][x], high_index.0[row][x]]));
-                let Some(traits) = palette[index].as_ref().filter(|_| !protected.has(row, x)) else {
-                    return flames.0[row][x] = 0;
-                };
-                let cell = self.position.cell(LocalCell::new(band, row, x));
-                if !by_water.has(row, x) {
-                    let taken = damage(low.0[row][x], highs.0[row][x]).saturating_add(traits.fire_damage);
-                    (low.0[row][x], highs.0[row][x]) = (taken as i16, (taken >> 16) as i16);
+            let (lit, first_destroyed, spared) = (self.lit[band], self.destroyed.len(), protected | by_water);
+            let rows = lit.0.iter().fold(0, |rows, lane| rows | lane);
+            for row in (0..ROWS).filter(|&row| rows & Mask::bit(row) != 0) {
+                let [first_x, y, z] = self.position.cell(LocalCell::new(band, row, 0));
+                let (flames, low, high) = (&mut flames.0[row], &mut low.0[row], &mut highs.0[row]);
+                for x in 0..EDGE {
+                    if flames[x] != LIT {
+                        continue;
+                    }
+                    let index = usize::from(u16::from_le_bytes([low_index.0[row][x], high_index.0[row][x]]));
+                    let (cell, traits) = ([first_x + x as i32, y, z], palette[index].as_ref());
+                    let Some(traits) = traits.filter(|_| !spared.has(row, x)) else {
+                        let smokes = traits.filter(|_| !protected.has(row, x));
+                        flames[x] = smokes.map_or(0, |traits| put_out(traits, now, &mut self.smoke_ends));
+                        continue;
+                    };
+                    let taken = damage(low[x], high[x]).saturating_add(traits.fire_damage);
+                    (low[x], high[x]) = (taken as i16, (taken >> 16) as i16);
                     if taken >= traits.max_damage {
                         let from = materials.palette()[index];
-                        let to = tables
-                            .traits(from)
-                            .remains
-                            .as_ref()
-                            .map_or(MaterialId::AIR, |lottery| lottery.draw(remains.at(cell)));
-                        return self.destroyed.push(Turned { cell, from, to, cause: Cause::Burnt });
-                    }
-                    if !goes_out.at(cell).happens(traits.goes_out) {
-                        return;
+                        let lottery = tables.traits(from).remains.as_ref();
+                        let to = lottery.map_or(MaterialId::AIR, |lottery| lottery.draw(remains.at(cell)));
+                        self.destroyed.push(Turned { cell, from, to, cause: Cause::Burnt });
+                    } else if goes_out.at(cell).happens(traits.goes_out) {
+                        flames[x] = put_out(traits, now, &mut self.smoke_ends);
                     }
                 }
-                flames.0[row][x] = put_out(traits, now, &mut self.smoke_ends);
-            });
+            }
             if highs != *i16::ZERO {
                 *high.band_mut(band) = highs;
             }

@@ -4,7 +4,7 @@
 //! shifted, less the cells that walls shield. A carry-save adder sums the taps into one mask for each
 //! bit of the total, and a transposition turns those into a number for each cell.
 
-use emberfield_layout::{Band, EDGE, Mask, ROWS};
+use emberfield_layout::{Band, EDGE, Mask, ROWS, Row};
 
 use super::publish::Published;
 use crate::simd::*;
@@ -24,47 +24,53 @@ pub(crate) struct Halo {
     masks: [[[i16; EDGE + 2 * MARGIN]; 4]; LAYERS],
     /// For each layer, a bit for each band.
     copied: [u8; LAYERS],
-    occupied: [u8; LAYERS],
+    /// For each of `masks`, the rows in which any cell is set.
+    rows: [[u16; 4]; LAYERS],
 }
 
 impl Default for Halo {
     fn default() -> Self {
-        Self { masks: [[[0; EDGE + 2 * MARGIN]; 4]; LAYERS], copied: [0; LAYERS], occupied: [0; LAYERS] }
+        Self { masks: [[[0; EDGE + 2 * MARGIN]; 4]; LAYERS], copied: [0; LAYERS], rows: [[0; 4]; LAYERS] }
     }
 }
 
 impl Halo {
     /// Starts on another chunk.
     pub fn reset(&mut self) {
-        (self.copied, self.occupied) = ([0; LAYERS], [0; LAYERS]);
+        self.copied = [0; LAYERS];
     }
 
     /// Copies all that is within `reach` of a band, and says whether any of it may be set.
     #[inline(always)]
     pub fn cover(&mut self, around: &Around<'_>, signal: usize, band: usize, reach: usize) -> bool {
         let (middle, wanted) = (band / 2 + MOST_REACH, 0b111_u8 << (band % 2));
-        let mut occupied = 0;
+        let mut near = 0;
         for layer in middle - reach..=middle + reach {
             for strip in emberfield_layout::Bands((wanted & !self.copied[layer]).into()) {
                 self.copy(around, signal, layer, strip % 4);
             }
             self.copied[layer] |= wanted;
-            occupied |= self.occupied[layer];
+            let rows = &self.rows[layer][band % 2..];
+            near |= rows[0] << (ROWS - reach) | rows[1] | rows[2] >> (ROWS - reach);
         }
-        occupied & wanted != 0
+        near != 0
     }
 
     #[inline(always)]
     fn copy(&mut self, around: &Around<'_>, signal: usize, layer: usize, strip: usize) {
         let y = layer + EDGE - MOST_REACH;
         let (first, band) = (y / EDGE * 9 + strip.div_ceil(2) * 3, y % EDGE * 2 + (strip + 1) % 2);
-        let mask = |x: usize| around[first + x].and_then(|published| published.sources(signal, band));
+        let mask = |x: usize| {
+            &around[first + x].and_then(|published| published.sources(signal, band)).unwrap_or(&Mask::NONE).0
+        };
         let (west, middle, east) = (mask(0), mask(1), mask(2));
         let padded = &mut self.masks[layer][strip];
-        padded[MARGIN - MOST_REACH..MARGIN].copy_from_slice(&west.unwrap_or(&Mask::NONE).0[EDGE - MOST_REACH..]);
-        padded[MARGIN..MARGIN + EDGE].copy_from_slice(&middle.unwrap_or(&Mask::NONE).0);
-        padded[MARGIN + EDGE..][..MOST_REACH].copy_from_slice(&east.unwrap_or(&Mask::NONE).0[..MOST_REACH]);
-        self.occupied[layer] |= u8::from(west.or(middle).or(east).is_some()) << strip;
+        padded[MARGIN - MOST_REACH..MARGIN].copy_from_slice(&west[EDGE - MOST_REACH..]);
+        padded[MARGIN..MARGIN + EDGE].copy_from_slice(middle);
+        padded[MARGIN + EDGE..][..MOST_REACH].copy_from_slice(&east[..MOST_REACH]);
+        let words = |lanes: &Row| bytemuck::cast::<_, [u64; 8]>(*lanes);
+        let all = words(middle).iter().fold(words(west)[7] | words(east)[0], |all, word| all | word);
+        self.rows[layer][strip] = (all | all >> 16 | all >> 32 | all >> 48) as u16;
     }
 
     /// The mask that has, for each cell of a band, the bit of the cell `offset` away.

@@ -10,10 +10,10 @@ use super::heat::{Diffusion, Neighbour, is_steep};
 use super::react::{Reactor, Reagents};
 use super::signals::Senders;
 use super::spread::Around;
+use crate::States;
 use crate::cells::Slot;
 use crate::simd::*;
 use crate::tables::{Reach, set};
-use crate::{CellBox, States};
 
 /// A thread's scratch space.
 #[derive(Default)]
@@ -107,12 +107,8 @@ impl Worker {
         facts.from_bodies.sort_unstable_by_key(|sent| sent.cell.band());
         let bodies = std::mem::take(&mut facts.from_bodies);
         if !facts.plain {
-            for (published, step) in around.iter_mut().zip(CellBox::around([0; 3], 1).cells()) {
-                *published = pass
-                    .map
-                    .neighbours(number)
-                    .at(step)
-                    .and_then(|other| pass.published.get(other as usize)?.as_deref());
+            for (published, other) in around.iter_mut().zip(pass.map.neighbours(number).each()) {
+                *published = other.and_then(|other| pass.published[other as usize].as_deref());
             }
             let near = self.reactor.receiver.start_chunk(tables, &around, &bodies);
             self.reactor.steps.clear();
