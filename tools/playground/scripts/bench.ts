@@ -8,7 +8,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     warmup: { type: "string", default: "10" },
-    ticks: { type: "string", default: "100" },
+    ticks: { type: "string", default: "50" },
     set: { type: "string", multiple: true },
   },
 });

@@ -1,6 +1,8 @@
 // The native program, which the web package must agree with.
 
 import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 export interface Report {
@@ -14,4 +16,15 @@ export function runNatively(...args: string[]): Report {
   const [program, first] = built ? [built, []] : ["cargo", ["run", "--quiet", "--bin=emberfield", "--"]];
   const cwd = join(import.meta.dirname, "../../..");
   return JSON.parse(execFileSync(program, [...first, "run", ...args, "--json"], { cwd, encoding: "utf8" })) as Report;
+}
+
+/** The same, for a scene that is given as its TOML. */
+export function runTextNatively(scene: string, ...args: string[]): Report {
+  const folder = mkdtempSync(join(tmpdir(), "emberfield-"));
+  try {
+    writeFileSync(join(folder, "scene.toml"), scene);
+    return runNatively(join(folder, "scene.toml"), ...args);
+  } finally {
+    rmSync(folder, { recursive: true });
+  }
 }

@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 
 import { drop, pageTest, picture, press, reading, settled, step } from "./browser";
-import { runNatively } from "./native";
+import { runNatively, runTextNatively } from "./native";
 
 /** A point of the picture that is on the ground, and clear of the forest's lake. */
 const AIM = { x: 280, y: 340 };
@@ -74,11 +74,13 @@ pageTest("the brush paints, the inspector explains, and rewinding undoes", "scen
 });
 
 pageTest("rules, wind and weather take effect", "scene=yard&tick=0", async (page) => {
+  const lit = `${LAWN}\n[[command]]\ndo = "ignite"\nat = [12, 0, 12]\nrange = 1\n`;
+  await drop(page, "lit.toml", lit);
   await page.selectOption("#weather", "rain");
   await page.fill("#wind-speed", "12");
   await step(page, 20);
-  const changed = runNatively("yard", "--ticks=20", "--set=weather=rain", "--set=wind=12,0,0");
-  assert.equal(await reading(page, "hash"), changed.hash);
+  const sky = '[[command]]\ndo = "set"\nweather = "rain"\nwind = [12, 0, 0]';
+  assert.equal(await reading(page, "hash"), runTextNatively(lit + sky, "--ticks=20").hash);
 
   await drop(page, "lawn.toml", LAWN);
   await page.selectOption("#definition", "rule fire_spreads");

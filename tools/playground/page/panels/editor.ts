@@ -49,6 +49,7 @@ export class Editor {
     } catch (error) {
       Object.assign(this.verdict, { textContent: messageOf(error), className: "refused" });
     }
+    this.verdict.scrollIntoView({ block: "nearest" });
   }
 }
 

@@ -33,7 +33,7 @@ void main() {
     ink = vec4(mix(vec3(0.2, 0.16, 0.14), vec3(0.5), age), 1.0) * 0.5 * smoothstep(0.0, 0.12, age) * (1.0 - age);
   } else if (kind == SPARK) {
     at += scatter * 1.8 + vec3(0.0, 0.5, 0.0);
-    size = 0.7;
+    size = 0.35;
     ink = vec4(0.9, 0.85, 1.0, 0.3) * step(life.w, 0.5) * (1.0 - age);
   } else {
     at += scatter * vec3(1.0, 0.0, 1.0) + vec3(0.0, 0.5 + 1.4 * age, 0.0);

@@ -84,6 +84,8 @@ export class View {
     this.chunks = new Chunks(world, size);
     this.scene.add(this.chunks);
     this.flashes.show(Infinity);
+    // The eruption's player can fall off the island.
+    this.floor.visible = !world.run;
     this.floor.scale.set(size.x, 1, size.z);
 
     const radius = Math.max(size.length() / 2, 6);
