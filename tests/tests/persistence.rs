@@ -243,3 +243,17 @@ fn a_replay_has_the_answers_of_hooks() -> Result<()> {
     assert!(!again.has(again.body_named("crate")?, State::Burning)?, "the hook kept it from burning");
     Ok(())
 }
+
+#[test]
+fn a_version_1_save_still_loads_and_runs() -> Result<()> {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/version-1.save");
+    let mut world = World::from_save(&std::fs::read(path).expect("the fixture is there"))?;
+    assert_eq!((world.tick(), world.seed()), (10, 5));
+    assert_eq!(world.position(world.body_named("crate")?)?, [20.5, 0.5, 3.5]);
+    let oak = world.cell([32, 0, 1]);
+    assert_eq!((world.material_name(oak.material), oak.fuel, oak.states.has(State::Burning)), ("oak", 1.5, true));
+    step(&mut world, 30);
+    assert_eq!([[32, 0, 1], [15, 3, 5]].map(|at| world.material_name(world.material_at(at))), ["ash", "glass"]);
+    assert_eq!(world.blast_counters().exploded, 1);
+    Ok(())
+}
