@@ -78,16 +78,16 @@ impl World {
         self.check_room(cells, u64::from(mix.len() > 1) + 2 * varied as u64)?;
 
         let chance = Chance::new(self.now.seed, self.now.tick, Purpose::Mix);
-        self.paint(cells, start, lottery.is_some(), |materials, position, part| match &lottery {
-            Some(lottery) => match lottery.only() {
+        self.paint(cells, start, lottery.is_some(), |materials, position, part| {
+            let Some(lottery) = &lottery else { return };
+            match lottery.only() {
                 Some(material) => materials.fill(part, material),
                 None => write_part(materials, position, cells, |inside, out| {
                     out.iter_mut()
                         .zip(inside.cells())
                         .for_each(|(material, cell)| *material = lottery.draw(chance.at(cell)));
                 }),
-            },
-            None => {}
+            }
         });
         for action in actions {
             self.act_on_cells(action, cells, |_| true);

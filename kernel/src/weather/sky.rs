@@ -18,8 +18,11 @@ use crate::{CellBox, CellPos, MaterialId, World};
 pub(crate) struct Sky {
     pub wetness: Level,
     /// What the host has said is the lowest open y of each column, by chunk x and z, in order.
-    heights: Arc<Vec<([i32; 2], Arc<[i32]>)>>,
+    heights: Arc<Vec<Heights>>,
 }
+
+/// A chunk's x and z, and a height for each of its columns.
+type Heights = ([i32; 2], Arc<[i32]>);
 
 fn is_solid(material: MaterialId) -> bool {
     material != MaterialId::AIR && material != MaterialId::VOID
