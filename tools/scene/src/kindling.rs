@@ -1,10 +1,13 @@
-//! Where to light a bare model, and where to try next if that fire goes nowhere.
+//! Where to light a bare model.
 
 use emberfield::{CellBox, CellPos, MaterialId};
 
 use crate::Stage;
 
 const FACES: [CellPos; 6] = [[1, 0, 0], [-1, 0, 0], [0, 1, 0], [0, -1, 0], [0, 0, 1], [0, 0, -1]];
+
+/// A piece is a scrap if another is this many times its size.
+const SCRAP: usize = 10;
 
 /// Which cells of a box can burn.
 struct Fuel {
@@ -48,22 +51,17 @@ impl Fuel {
 }
 
 impl Stage {
-    /// The cell nearest the centre that can burn. The first of equals wins.
-    pub(crate) fn choose_kindling(&mut self) -> Option<CellPos> {
-        let fuel = Fuel::of(self);
-        let nearest = fuel.iter().min_by_key(|&cell| fuel.off_centre(cell));
-        match nearest {
-            Some(_) => self.fuel_at_start = Some(fuel.iter().count()),
-            None => self.warnings.push("nothing in the model can burn; a scene can map its `materials`".into()),
-        }
-        nearest
-    }
-
-    /// A cell of the piece of a bare model that holds most of its fuel, if the fire has ended and left that standing.
-    pub fn better_kindling(&self) -> Option<CellPos> {
-        let at_start = self.fuel_at_start.filter(|_| self.world.is_at_rest() && self.world.rules().settings.fire)?;
+    /// The cell nearest the centre that can burn; the first of equals wins. If that is part of a mere scrap,
+    /// such as a figure on a paved square, also the most central cell of the largest piece.
+    pub(crate) fn choose_kindling(&mut self) -> Vec<CellPos> {
         let mut fuel = Fuel::of(self);
-        let mut pieces = fuel.cells.cells().filter_map(|cell| fuel.take_piece(cell));
-        pieces.find(|&(count, _)| count > at_start / 2).map(|(_, central)| central)
+        let Some(nearest) = fuel.iter().min_by_key(|&cell| fuel.off_centre(cell)) else {
+            self.warnings.push("nothing in the model can burn; a scene can map its `materials`".into());
+            return Vec::new();
+        };
+        let own_size = fuel.take_piece(nearest).map_or(0, |(size, _)| size);
+        let largest = fuel.cells.cells().filter_map(|cell| fuel.take_piece(cell)).max();
+        let far_larger = largest.filter(|&(size, _)| size > SCRAP * own_size).map(|(_, central)| central);
+        std::iter::once(nearest).chain(far_larger).collect()
     }
 }

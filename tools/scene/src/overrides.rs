@@ -31,7 +31,10 @@ impl Override {
         if !(1..=DEEPEST_KEY).contains(&keys.len()) {
             return Err(invalid(format!("a key has from 1 to {DEEPEST_KEY} parts")));
         }
-        if !Plan::keys().any(|key| key == keys[0]) && json!(Settings::default()).get(keys[0]).is_some() {
+        // `wind` is both a setting and a list of zones; numbers mean the setting.
+        let is_section =
+            Plan::keys().any(|key| key == keys[0]) && !(keys.len() == 1 && parse_value(value.trim())[0].is_number());
+        if !is_section && json!(Settings::default()).get(keys[0]).is_some() {
             keys.insert(0, "settings");
         }
 

@@ -24,16 +24,14 @@ pub struct Stage {
     pub(crate) models: Vec<Placed>,
     pub(crate) probes: BTreeMap<String, (CellPos, Firsts)>,
     pub(crate) body_firsts: HashMap<BodyId, Firsts>,
-    /// How many cells could burn at the start, if a bare model was lit at its centre.
-    pub(crate) fuel_at_start: Option<usize>,
     first_tick: u64,
 }
 
 impl Stage {
     /// A stage for a world that came from no scene.
     pub fn new(world: World) -> Self {
-        let (warnings, models, probes, body_firsts, fuel_at_start) = Default::default();
-        Self { first_tick: world.tick(), world, ticks: None, warnings, models, probes, body_firsts, fuel_at_start }
+        let (warnings, models, probes, body_firsts) = Default::default();
+        Self { first_tick: world.tick(), world, ticks: None, warnings, models, probes, body_firsts }
     }
 
     pub(crate) fn add_probe(&mut self, name: String, at: CellPos) -> Result<()> {

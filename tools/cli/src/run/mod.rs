@@ -91,11 +91,6 @@ impl Run {
         ];
         results.into_iter().collect::<Result<()>>()?;
         summary::print(&stage, &times, self.json)?;
-        if let Some([x, y, z]) = stage.better_kindling() {
-            console::warn(&[format!(
-                "the fire at the centre never reached most of the model; try --ignite {x},{y},{z}"
-            )]);
-        }
         if INTERRUPTED.load(Ordering::Relaxed) {
             console::note(format_args!("interrupted at tick {}", stage.world.tick()));
             return Ok(Outcome::Interrupted);

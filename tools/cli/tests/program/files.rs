@@ -59,12 +59,26 @@ fn a_bare_model_burns_from_its_centre_and_is_exported_with_the_rest_untouched() 
     let desk = Desk::new();
     let logs = ["birch_log[axis=x]"; 2];
     desk.write("ROW.SCHEM", row_of(&[&logs[..], &["granite", "oak_planks"], &["granite"; 3]].concat()));
-    let (_, warnings) = desk.expect(0, "run ROW.SCHEM --export ruin.schem");
-    assert!(warnings.contains("--ignite 1,0,0"), "{warnings}");
+    desk.expect(0, "run ROW.SCHEM --export ruin.schem");
 
     let [before, after] = ["ROW.SCHEM", "ruin.schem"].map(|file| Model::from_bytes(file, &desk.read(file)).unwrap());
     let changed = (0..7).filter(|&x| before.entry_at([x, 0, 0]).source != after.entry_at([x, 0, 0]).source);
     assert_eq!(changed.collect::<Vec<_>>(), [3]);
+}
+
+#[test]
+fn a_model_with_a_mere_scrap_at_its_centre_burns_all_the_same() {
+    let desk = Desk::new();
+    desk.write("row.schem", row_of(&[&["oak_log"; 11][..], &["granite", "oak_planks"], &["granite"; 12]].concat()));
+    assert_eq!(desk.json("run row.schem")["materials"], json!({ "ash": 12, "stone": 13 }));
+}
+
+#[test]
+fn three_numbers_set_the_wind_everywhere() {
+    let desk = Desk::new();
+    let hash = |change: &str| desk.json(&format!("run forest --ticks 40{change}"))["hash"].clone();
+    assert_eq!(hash(" --set wind=12,0,0"), hash(" --set settings.wind=12,0,0"));
+    assert_ne!(hash(" --set wind=12,0,0"), hash(""));
 }
 
 #[test]
