@@ -19,8 +19,6 @@
 //! any number of threads and any processor. Cells are addressed by integers, with y up, and boxes
 //! include both corners. Bodies and zones are in metres. The crate opens no file and reads no clock.
 
-#![forbid(unsafe_code)]
-
 mod action;
 mod blast;
 mod bodies;

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use fearless_simd::Level;
-
 use crate::error::{Error, Result};
 
 /// An instruction set for the sweeps. Every level gives the same result.
@@ -49,21 +47,51 @@ impl SimdLevel {
         Ok((level, level.detect().ok_or_else(lacking)?))
     }
 
+    #[cfg(target_arch = "x86_64")]
     fn detect(self) -> Option<Level> {
+        let widest = fearless_simd::Level::new();
         match self {
-            Self::Baseline => Some(Level::baseline()),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Avx512 => Level::new().as_avx512().map(Level::Avx512),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Avx2 => Level::new().as_avx2().map(Level::Avx2),
-            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-            Self::Sse4 => Level::new().as_sse4_2().map(Level::Sse4_2),
-            #[cfg(target_arch = "aarch64")]
-            Self::Neon => Level::new().as_neon().map(Level::Neon),
-            _ => None,
+            Self::Avx512 => super::avx512::Avx512::detect().map(Level::Avx512),
+            Self::Avx2 => widest.as_avx2().map(Level::Avx2),
+            Self::Sse4 => widest.as_sse4_2().map(Level::Sse4),
+            Self::Baseline => widest.as_sse2().map(Level::Sse2),
+            Self::Auto | Self::Neon => None,
         }
     }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    fn detect(self) -> Option<Level> {
+        (self == Self::Baseline || self == Self::Neon && cfg!(target_arch = "aarch64")).then(Level::baseline)
+    }
 }
+
+/// A level, with the proof that the processor has it.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Level {
+    Avx512(super::avx512::Avx512),
+    Avx2(fearless_simd::Avx2),
+    Sse4(fearless_simd::Sse4_2),
+    Sse2(fearless_simd::Sse2),
+}
+
+/// Runs `$code` as compiled for `$level`.
+#[cfg(target_arch = "x86_64")]
+macro_rules! dispatch {
+    ($level:expr, $simd:ident => $code:expr) => {
+        match $level {
+            $crate::simd::Level::Avx512($simd) => $crate::simd::apart!($simd, $code),
+            $crate::simd::Level::Avx2($simd) => $crate::simd::apart!($simd, $code),
+            $crate::simd::Level::Sse4($simd) => $crate::simd::apart!($simd, $code),
+            $crate::simd::Level::Sse2($simd) => $crate::simd::apart!($simd, $code),
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+pub(crate) use dispatch;
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) use fearless_simd::{Level, dispatch};
 
 impl fmt::Display for SimdLevel {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,32 +1,30 @@
 //! Turns a band's palette indices into a value for each cell: by byte shuffle when the palette is small.
 
 use emberfield_layout::{Band, LocalCell, Materials, ROWS};
-use fearless_simd::prelude::*;
-use fearless_simd::{i16x8, u8x32, u8x64};
 
-use super::{Lanes, splat};
+use super::{Lanes, Simd};
 
-/// Entries that one shuffle chooses among.
-const GROUP: usize = 8;
-/// Past this many groups, reading the table a cell at a time is quicker.
+/// The most entries that any instruction set's shuffle chooses among.
+const WIDEST_GROUP: usize = 32;
+/// Past this many shuffles for a row, reading the table a cell at a time is quicker.
 const MOST_GROUPS: usize = 8;
 
 /// One value for each entry of a chunk's palette.
 #[derive(Debug, Default)]
-pub(crate) struct Lookup(Vec<i16>);
+pub(crate) struct Lookup {
+    values: Vec<i16>,
+    entries: usize,
+}
 
 impl Lookup {
     /// Replaces the values, keeping the allocation.
     #[inline]
-    pub fn fill(&mut self, values: impl Iterator<Item = i16>) {
-        self.0.clear();
-        self.0.extend(values);
-        self.0.resize(self.0.len().next_multiple_of(GROUP), 0);
-    }
-
-    #[inline(always)]
-    fn group<S: Simd>(&self, simd: S, group: usize) -> Lanes<S> {
-        Lanes::block_splat(i16x8::from_slice(simd, &self.0[group * GROUP..][..GROUP]))
+    pub fn fill(&mut self, values: impl ExactSizeIterator<Item = i16>) {
+        self.entries = values.len();
+        if self.values.len() < self.entries {
+            self.values.resize(self.entries.next_multiple_of(WIDEST_GROUP), 0);
+        }
+        self.values.iter_mut().zip(values).for_each(|(entry, value)| *entry = value);
     }
 }
 
@@ -39,43 +37,43 @@ pub(crate) fn expand<S: Simd, const N: usize>(
     tables: [&Lookup; N],
     out: &mut [Band; N],
 ) {
-    let groups = tables[0].0.len() / GROUP;
-    if !materials.mixed().has(band) {
-        let index = materials.index(LocalCell::new(band, 0, 0));
-        for (table, out) in tables.iter().zip(out) {
-            *out = Band::splat(table.0[index]);
+    let (indices, groups) = (materials.index_planes()[0].band(band), tables[0].entries.div_ceil(S::GROUP));
+    if groups > 1 {
+        for (table, out) in tables.into_iter().zip(out) {
+            super::apart!(simd, expand_many(simd, materials, band, table, out));
         }
         return;
     }
-    if groups > MOST_GROUPS {
-        for (table, out) in tables.iter().zip(out) {
-            out.0
-                .as_flattened_mut()
-                .iter_mut()
-                .zip(materials.indices(band))
-                .for_each(|(cell, index)| *cell = table.0[index]);
-        }
-        return;
+    let mut entries = [[0; WIDEST_GROUP]; N];
+    for table in 0..N {
+        entries[table][..S::GROUP].copy_from_slice(&tables[table].values[..S::GROUP]);
     }
-    let indices = materials.index_planes()[0].band(band);
-    for group in 0..groups {
-        let mut entries = [splat(simd, 0); N];
+    for row in 0..ROWS {
+        let index = simd.widen(&indices.0[row]);
         for table in 0..N {
-            entries[table] = tables[table].group(simd, group);
+            Lanes(simd, simd.look_up(&entries[table], index)).store(&mut out[table].0[row]);
         }
-        for row in 0..ROWS {
-            let (west, east) = u8x32::load_array_ref(simd, &indices.0[row]).widen();
-            let index: Lanes<S> = west.combine(east).bitcast();
-            // Instruction sets disagree about bytes past the sixteenth, so none is ever asked for.
-            let within = if groups == 1 { index } else { index & (GROUP as i16 - 1) };
-            let bytes: u8x64<S> = (within * 0x0202 + 0x0100).bitcast();
-            for table in 0..N {
-                let (mut values, out) = (entries[table].swizzle_dyn_within_blocks(bytes), &mut out[table].0[row]);
-                if group > 0 {
-                    values = index.simd_lt((group * GROUP) as i16).select(super::load(simd, out), values);
-                }
-                values.store_array(out);
+    }
+}
+
+#[inline(always)]
+fn expand_many<S: Simd>(simd: S, materials: &Materials, band: usize, table: &Lookup, out: &mut Band) {
+    let groups = table.entries.div_ceil(S::GROUP);
+    if !materials.mixed().has(band) {
+        *out = Band::splat(table.values[materials.index(LocalCell::new(band, 0, 0))]);
+    } else if groups > MOST_GROUPS {
+        let cells = out.0.as_flattened_mut().iter_mut().zip(materials.indices(band));
+        cells.for_each(|(cell, index)| *cell = table.values[index]);
+    } else {
+        for (indices, out) in materials.index_planes()[0].band(band).0.iter().zip(&mut out.0) {
+            let index = Lanes(simd, simd.widen(indices));
+            let within = (index & (S::GROUP as i16 - 1)).1;
+            let mut values = Lanes(simd, simd.look_up(&table.values, within));
+            for first in (1..groups).map(|group| group * S::GROUP) {
+                let later = Lanes(simd, simd.look_up(&table.values[first..], within));
+                values = index.above(first as i16 - 1).select(later, values);
             }
+            values.store(out);
         }
     }
 }

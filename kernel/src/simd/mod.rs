@@ -2,35 +2,33 @@
 //!
 //! Every sweep is written once over [`Lanes`]. Nothing outside this folder names an instruction set.
 
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod lanes;
 mod level;
 mod lookup;
-mod multiply;
+mod portable;
 
-use emberfield_layout::{Band, Mask, ROWS, Row};
-pub(crate) use fearless_simd::prelude::*;
-pub(crate) use fearless_simd::{Level, dispatch};
-use fearless_simd::{i16x32, mask16x32, u16x32};
+use emberfield_layout::{Band, EDGE, Mask, ROWS, Row};
+pub(crate) use lanes::{Lanes, Simd};
 pub use level::SimdLevel;
+pub(crate) use level::{Level, dispatch};
 pub(crate) use lookup::{Lookup, expand};
-pub(crate) use multiply::{multiply_rounded, scale};
-
-/// A row of cells in registers.
-pub(crate) type Lanes<S> = i16x32<S>;
 
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, row: &Row) -> Lanes<S> {
-    Lanes::load_array_ref(simd, row)
+    Lanes(simd, simd.load(row))
 }
 
 /// The 32 lanes from the start of `lanes`, which need not be aligned.
 #[inline(always)]
 pub(crate) fn load_from<S: Simd>(simd: S, lanes: &[i16]) -> Lanes<S> {
-    Lanes::from_slice(simd, &lanes[..32])
+    load(simd, &lanes[..EDGE].as_chunks().0[0])
 }
 
 #[inline(always)]
 pub(crate) fn splat<S: Simd>(simd: S, value: i16) -> Lanes<S> {
-    Lanes::splat(simd, value)
+    Lanes(simd, simd.splat(value))
 }
 
 #[inline(always)]
@@ -38,17 +36,11 @@ pub(crate) fn to_mask<S: Simd>(lanes: Lanes<S>) -> Mask {
     Mask(lanes.to_array())
 }
 
-/// Shifts right, filling with zeros.
-#[inline(always)]
-pub(crate) fn shift_down<S: Simd>(lanes: Lanes<S>, bits: u32) -> Lanes<S> {
-    (lanes.bitcast::<u16x32<S>>() >> bits).bitcast()
-}
-
 /// Asks the processor to start fetching `item`. Bands are too short for it to notice the need by itself.
 #[inline(always)]
-pub(crate) fn prefetch<S: Simd, T: ?Sized>(simd: S, item: &T) {
+pub(crate) fn prefetch<T: ?Sized>(item: &T) {
     #[cfg(target_arch = "x86_64")]
-    if let Some(token) = simd.level().as_sse2() {
+    if let Some(token) = fearless_simd::Level::baseline().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         fearless_simd::kernel!(
             #[inline(always)]
@@ -61,14 +53,13 @@ pub(crate) fn prefetch<S: Simd, T: ?Sized>(simd: S, item: &T) {
         }
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (simd, item);
+    let _ = item;
 }
 
 /// Whether any cell of a mask is set.
 #[inline(always)]
 pub(crate) fn any<S: Simd>(simd: S, mask: &Mask) -> bool {
-    let (west, east) = load(simd, &mask.0).split();
-    !(west | east).bitcast::<fearless_simd::u8x32<S>>().simd_eq(0).all_true()
+    load(simd, &mask.0).any()
 }
 
 /// Unpacks a [`Mask`] a row at a time.
@@ -99,8 +90,8 @@ impl<S: Simd> Packer<S> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, row: mask16x32<S>) {
-        self.0 = self.0 + self.0 - row.to_vector();
+    pub fn push(&mut self, row: Lanes<S>) {
+        self.0 = self.0 + self.0 - row;
     }
 
     #[inline(always)]
@@ -125,7 +116,8 @@ pub(crate) use mask_where;
 /// Runs vector code in a function of its own, which keeps its caller's registers and compile time small.
 macro_rules! apart {
     ($simd:expr, $code:expr) => {
-        $simd.vectorize(
+        $crate::simd::Simd::vectorize(
+            $simd,
             #[inline(always)]
             || $code,
         )
@@ -141,7 +133,7 @@ pub(crate) use apart;
 pub(crate) fn transpose<S: Simd>(simd: S, band: &mut Band) {
     #[inline(always)]
     fn exchange<S: Simd>(rows: &mut [Lanes<S>; 4], [upper, lower]: [usize; 2], bits: u32, keep: i16) {
-        let moved = (rows[upper] ^ shift_down(rows[lower], bits)) & keep;
+        let moved = (rows[upper] ^ rows[lower].shift_down(bits)) & keep;
         rows[upper] ^= moved;
         rows[lower] ^= moved << bits;
     }
@@ -161,7 +153,7 @@ pub(crate) fn transpose<S: Simd>(simd: S, band: &mut Band) {
         exchange(&mut rows, [0, 1], stride as u32, keep[1]);
         exchange(&mut rows, [2, 3], stride as u32, keep[1]);
         for (row, at) in rows.into_iter().zip(at) {
-            row.store_array(&mut band.0[at]);
+            row.store(&mut band.0[at]);
         }
     }
 

@@ -60,7 +60,7 @@ impl Classifier {
         edges.warm = match edges.heat_range {
             [0, 0] => Mask::NONE,
             [lowest, highest] if lowest > 0 || highest < 0 => Mask::ALL,
-            _ => !mask_where!(simd, |row| load(simd, &heat.0[row]).simd_eq(0)),
+            _ => !mask_where!(simd, |row| load(simd, &heat.0[row]).equals(0)),
         };
         facts.warm.set(band, edges.heat_range != [0; 2]);
         let (heat_range, mut same) = (edges.heat_range, (facts.sorted & facts.known).has(band));
@@ -149,15 +149,18 @@ impl Classifier {
                 match $threshold {
                     threshold if highest <= threshold => Mask::NONE,
                     threshold if lowest > threshold => Mask::ALL,
-                    threshold => mask_where!(simd, |row| temperature!(row).simd_gt(threshold)),
+                    threshold => mask_where!(simd, |row| temperature!(row).above(threshold)),
                 }
             };
         }
         macro_rules! against_own {
-            ($possible:expr, $lookup:expr, $compare:ident) => {
+            ($possible:expr, $lookup:expr, |$temperature:ident, $own:ident| $test:expr) => {
                 if $possible {
                     expand(simd, &chunk.materials, band, [&$lookup], looked_up);
-                    mask_where!(simd, |row| temperature!(row).$compare(load(simd, &looked_up[0].0[row])))
+                    mask_where!(simd, |row| {
+                        let ($temperature, $own) = (temperature!(row), load(simd, &looked_up[0].0[row]));
+                        $test
+                    })
                 } else {
                     Mask::NONE
                 }
@@ -176,14 +179,14 @@ impl Classifier {
 
         out.protected = tables.surroundings.protected(position, band);
         let free = !out.protected;
-        let wet = in_plane!(Channel::Water, simd_gt, WET - 1) | if rain_wet { *exposed } else { Mask::NONE };
+        let wet = in_plane!(Channel::Water, above, WET - 1) | if rain_wet { *exposed } else { Mask::NONE };
         let wet = if tables.allowed.has(State::Wet) { wet } else { Mask::NONE };
         let (lit, smoking) = if tables.checks.is_some() {
-            let lit = in_plane!(Channel::Flame, simd_eq, LIT);
-            (lit, in_plane!(Channel::Flame, simd_ne, 0) & !lit)
+            let lit = in_plane!(Channel::Flame, equals, LIT);
+            (lit, in_plane!(Channel::Flame, above, LIT) | in_plane!(Channel::Flame, below, 0))
         } else {
             (
-                against_own!(highest >= palette.lowest_ignition, palette.ignition, simd_ge)
+                against_own!(highest >= palette.lowest_ignition, palette.ignition, |now, at| !now.below(at))
                     & sets[set::IGNITABLE]
                     & !wet,
                 Mask::NONE,
@@ -193,8 +196,8 @@ impl Classifier {
             lit & free | sets[set::ALWAYS_BURNING],
             wet,
             wet & !above!(tables.freezing) | sets[set::ALWAYS_FROZEN],
-            in_plane!(Channel::Charge, simd_gt, ELECTRIFIED - 1),
-            in_plane!(Channel::Poison, simd_gt, POISONED - 1),
+            in_plane!(Channel::Charge, above, ELECTRIFIED - 1),
+            in_plane!(Channel::Poison, above, POISONED - 1),
             smoking,
             above!(tables.hot_above) & sets[set::LOADED],
             !above!(tables.cold_below - 1) & sets[set::LOADED],
@@ -205,8 +208,9 @@ impl Classifier {
                 (*old, changed) = (*new, changed.with(state, true));
             }
         }
-        out.melting = against_own!(highest > palette.lowest_melting, palette.melt_at, simd_gt) & free;
-        out.freezing = against_own!(lowest <= palette.highest_freezing, palette.freeze_at, simd_le) & free;
+        out.melting = against_own!(highest > palette.lowest_melting, palette.melt_at, |now, at| now.above(at)) & free;
+        out.freezing =
+            against_own!(lowest <= palette.highest_freezing, palette.freeze_at, |now, at| !now.above(at)) & free;
         changed
     }
 }
@@ -218,5 +222,5 @@ fn range_of<S: Simd>(simd: S, band: &Band) -> [i16; 2] {
     for row in &band.0[1..] {
         (lowest, highest) = (lowest.min(load(simd, row)), highest.max(load(simd, row)));
     }
-    [lowest.reduce_min(), highest.reduce_max()]
+    [lowest.lowest(), highest.highest()]
 }

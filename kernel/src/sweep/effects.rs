@@ -17,7 +17,7 @@ macro_rules! for_amounts {
         if let Some(weights) = $targets.1 {
             for $row in 0..ROWS {
                 let $weight = load($simd, &weights.0[$row]).min(gain.cap) & cells.next();
-                let $amount = $weight * gain.whole + scale($simd, $weight, splat($simd, gain.fraction), $dither);
+                let $amount = $weight * gain.whole + $weight.scale(gain.fraction, $dither);
                 $body
             }
         } else {
@@ -47,7 +47,7 @@ pub(super) fn add_level<S: Simd, const RISES: bool>(
         } else {
             level.min((level - amount).max(bound))
         };
-        new.store_array(&mut levels.0[row]);
+        new.store(&mut levels.0[row]);
     });
 }
 
@@ -72,19 +72,19 @@ pub(super) fn add_heat<S: Simd, const RISES: bool>(
     let (bound, mut unfinished) = (splat(simd, bound.max(ABSOLUTE_ZERO)), splat(simd, 0));
     for_amounts!(simd, targets, gain, dither.heating, |row, weight, amount| {
         let (old, bound) = (load(simd, &heat.0[row]), bound.saturating_sub(load(simd, &ambient.0[row])));
-        let change = over_inertia(simd, splat(simd, 0), amount, &response.0[row], dither);
+        let change = over_inertia(splat(simd, 0), amount, &response.0[row], dither);
         let new = if RISES {
             let bound = bound.min(*OFFSETS.end());
-            unfinished |= weight & bound.simd_gt(old).to_vector();
+            unfinished |= weight & bound.above(old);
             old.max(old.saturating_add(change).min(bound))
         } else {
             let bound = bound.max(*OFFSETS.start());
-            unfinished |= weight & old.simd_gt(bound).to_vector();
+            unfinished |= weight & old.above(bound);
             old.min((old - change).max(bound))
         };
-        new.store_array(&mut heat.0[row]);
+        new.store(&mut heat.0[row]);
     });
-    !unfinished.simd_eq(0).all_true()
+    unfinished.any()
 }
 
 /// Raises the levels of `cells` to those `received`, less `loss`.
@@ -93,7 +93,7 @@ pub(super) fn conduct<S: Simd>(simd: S, levels: &mut Band, cells: &Mask, receive
     let mut cells = RowsOf::new(simd, cells);
     for row in 0..ROWS {
         let offered = (load(simd, &received.0[row]) - loss) & cells.next();
-        load(simd, &levels.0[row]).max(offered).store_array(&mut levels.0[row]);
+        load(simd, &levels.0[row]).max(offered).store(&mut levels.0[row]);
     }
 }
 
@@ -106,8 +106,7 @@ pub(super) fn hold_heat<S: Simd>(simd: S, heat: &mut Band, cells: &Mask, held: &
             .saturating_sub(load(simd, &ambient.0[row]))
             .max(*OFFSETS.start())
             .min(*OFFSETS.end());
-        let holds = cells.next();
-        (offset & holds | load(simd, &heat.0[row]) & !holds).store_array(&mut heat.0[row]);
+        cells.next().select(offset, &heat.0[row]).store(&mut heat.0[row]);
     }
 }
 
@@ -117,10 +116,10 @@ pub(super) fn burn<S: Simd>(simd: S, spent: &mut Band, cells: &Mask, fuel: &Band
     let (mut cells, mut burnt) = (RowsOf::new(simd, cells), Packer::new(simd));
     for row in 0..ROWS {
         let fuel = load(simd, &fuel.0[row]) & cells.next();
-        let spends = fuel.simd_gt(0);
-        let now = load(simd, &spent.0[row]).saturating_sub(spends.to_vector());
-        now.store_array(&mut spent.0[row]);
-        burnt.push(spends & now.simd_ge(fuel));
+        let spends = fuel.above(0);
+        let now = load(simd, &spent.0[row]).saturating_sub(spends);
+        now.store(&mut spent.0[row]);
+        burnt.push(spends & !fuel.above(now));
     }
     burnt.finish()
 }

@@ -6,7 +6,7 @@ use emberfield_layout::{BANDS, Band, Bands, EDGE, Lane, LocalCell, Mask, ROWS, R
 
 use crate::cells::Stir;
 use crate::event::Turned;
-use crate::simd::{Simd, prefetch};
+use crate::simd::prefetch;
 use crate::tables::Match;
 use crate::{State, States};
 
@@ -285,9 +285,9 @@ impl Facts {
 
     /// Asks for what is kept about a band.
     #[inline(always)]
-    pub fn prefetch<S: Simd>(&self, simd: S, band: usize) {
-        prefetch(simd, &self.conditions.get(band)[0]);
-        prefetch(simd, &self.sets.get(band)[..ROWS]);
+    pub fn prefetch(&self, band: usize) {
+        prefetch(&self.conditions.get(band)[0]);
+        prefetch(&self.sets.get(band)[..ROWS]);
     }
 
     pub fn memory(&self) -> usize {

@@ -20,7 +20,7 @@ pub(crate) struct Flow {
 pub(super) fn keep_only<S: Simd>(simd: S, levels: &Band, cells: &Mask, out: &mut Band) {
     let mut cells = RowsOf::new(simd, cells);
     for row in 0..ROWS {
-        (load(simd, &levels.0[row]) & cells.next()).store_array(&mut out.0[row]);
+        (load(simd, &levels.0[row]) & cells.next()).store(&mut out.0[row]);
     }
 }
 
@@ -68,9 +68,9 @@ impl Flow {
         let (mut before, mut levels) = (load(simd, north), load(simd, &here.0[0]));
         for row in 0..ROWS {
             let after = load(simd, here.0.get(row + 1).unwrap_or(south));
-            let along = splat(simd, west[row]).slide::<31>(levels).max(levels.slide::<1>(splat(simd, east[row])));
+            let along = levels.west_of(west[row]).max(levels.east_of(east[row]));
             let upright = load(simd, &below.0[row]).max(load(simd, &above.0[row]));
-            along.max(upright).max(before.max(after)).store_array(&mut out.0[row]);
+            along.max(upright).max(before.max(after)).store(&mut out.0[row]);
             (before, levels) = (levels, after);
         }
         true

@@ -47,10 +47,10 @@ const TIE: i16 = 16384;
 /// The flux from the cells at `high` to those at `low`, where `factor` is the face's conductivity or nothing. Unless
 /// `STEEP`, they must differ by less than [`TIE`].
 #[inline(always)]
-fn flux<S: Simd, const STEEP: bool>(simd: S, low: Lanes<S>, high: Lanes<S>, factor: Lanes<S>) -> Lanes<S> {
+fn flux<S: Simd, const STEEP: bool>(low: Lanes<S>, high: Lanes<S>, factor: Lanes<S>) -> Lanes<S> {
     // The multiply rounds halves up, which would break mirror symmetry.
     let difference = high - low;
-    multiply_rounded(simd, if STEEP { difference + difference.simd_eq(-TIE).to_vector() } else { difference }, factor)
+    (if STEEP { difference + difference.equals(-TIE) } else { difference }).multiply_rounded(factor)
 }
 
 /// Whether two cells of the active bands might differ by [`TIE`]: over 2,000 degrees.
@@ -63,26 +63,19 @@ pub(super) fn is_steep(facts: &Facts) -> bool {
 /// The heat after a tick, given the flux into the cell.
 #[inline(always)]
 fn advance<S: Simd>(
-    simd: S,
     heat: Lanes<S>,
     inflow: Lanes<S>,
     cooling: &Row,
     response: &Row,
     dither: Dither,
 ) -> Lanes<S> {
-    over_inertia(simd, heat, inflow + scale(simd, heat, load(simd, cooling), dither.cooling), response, dither)
+    over_inertia(heat, inflow + heat.scale(cooling, dither.cooling), response, dither)
 }
 
 /// `heat + gain / inertia`.
 #[inline(always)]
-pub(super) fn over_inertia<S: Simd>(
-    simd: S,
-    heat: Lanes<S>,
-    gain: Lanes<S>,
-    response: &Row,
-    dither: Dither,
-) -> Lanes<S> {
-    heat - scale(simd, gain.saturating_add(gain), load(simd, response), dither.inertia)
+pub(super) fn over_inertia<S: Simd>(heat: Lanes<S>, gain: Lanes<S>, response: &Row, dither: Dither) -> Lanes<S> {
+    heat - gain.saturating_add(gain).scale(response, dither.inertia)
 }
 
 /// One side of a face: heat and conductivity.
@@ -92,12 +85,7 @@ type Side<'a> = (&'a Row, &'a Row);
 #[inline(always)]
 fn flux_between<S: Simd>(simd: S, low: Side<'_>, high: Side<'_>, dither: Dither) -> Lanes<S> {
     let conductivity = load(simd, low.1).min(load(simd, high.1));
-    flux::<S, true>(
-        simd,
-        load(simd, low.0),
-        load(simd, high.0),
-        conductivity & conductivity.simd_gt(dither.conduction).to_vector(),
-    )
+    flux::<S, true>(load(simd, low.0), load(simd, high.0), conductivity & conductivity.above(dither.conduction))
 }
 
 /// A chunk that shares a face with the one in hand, and has not been swept yet.
@@ -128,10 +116,9 @@ impl Diffusion {
                     }
                 }
             }
-            let (west, east) =
-                flux_between(simd, (&ours.heat_sides, &ours.conductivity_sides), (&theirs[0], &theirs[1]), dither)
-                    .split();
-            (-west).combine(east).store_array(&mut out.edges[band][0]);
+            let inward =
+                flux_between(simd, (&ours.heat_sides, &ours.conductivity_sides), (&theirs[0], &theirs[1]), dither);
+            (inward * &[[-1; ROWS], [1; ROWS]].as_flattened().as_chunks().0[0]).store(&mut out.edges[band][0]);
 
             out.edges[band][1] = [0; EDGE];
             if let Some((other, other_facts)) = across(2 + band % 2, band ^ 1) {
@@ -143,7 +130,7 @@ impl Diffusion {
                     (&chunk[Channel::Heat].band(band).0[rim_row(band)], &ours.conductivity_rim),
                 ];
                 sides.rotate_left(band % 2);
-                flux_between(simd, sides[0], sides[1], dither).store_array(&mut out.edges[band][1]);
+                flux_between(simd, sides[0], sides[1], dither).store(&mut out.edges[band][1]);
             }
 
             let Some(cap) = Faces::cap_of(band) else { continue };
@@ -161,7 +148,7 @@ impl Diffusion {
                 .map(|side| (sides[side].0[Channel::Heat].band(sides[side].1), &self.vertical[side]));
             for row in 0..ROWS {
                 let flux = flux_between(simd, (&low.0.0[row], &low.1.0[row]), (&high.0.0[row], &high.1.0[row]), dither);
-                flux.store_array(&mut out.caps[cap].0[row]);
+                flux.store(&mut out.caps[cap].0[row]);
             }
         }
     }
@@ -172,11 +159,11 @@ impl Diffusion {
         let [_, traits @ ..] = &mut self.traits[0];
         let warm = facts.active & facts.warm;
         for band in warm {
-            fetch_ahead(simd, chunk, warm, band);
+            fetch_ahead(chunk, warm, band);
             expand(simd, &chunk.materials, band, [&palette.cooling, &palette.response], traits);
             for (row, heat) in chunk[Channel::Heat].band_mut(band).0.iter_mut().enumerate() {
-                advance(simd, load(simd, heat), splat(simd, 0), &traits[0].0[row], &traits[1].0[row], dither)
-                    .store_array(heat);
+                advance(load(simd, heat), splat(simd, 0), &traits[0].0[row], &traits[1].0[row], dither)
+                    .store(heat);
             }
         }
     }
@@ -196,7 +183,7 @@ impl Diffusion {
         let (mut unexpanded, mut between_halves) = (bands, [0; EDGE]);
         for band in bands {
             for ahead in unexpanded & Bands(0b111 << band) {
-                fetch_ahead(simd, chunk, bands, ahead);
+                fetch_ahead(chunk, bands, ahead);
                 let lookups = [&palette.conducting, &palette.cooling, &palette.response];
                 expand(simd, &chunk.materials, ahead, lookups, &mut self.traits[ahead % 4]);
                 unexpanded.set(ahead, false);
@@ -211,7 +198,7 @@ impl Diffusion {
             if band >= BANDS - 2 {
                 // Nothing is swept above, so the top face's flux can join the bottom one's.
                 for (row, top) in vertical.0.iter_mut().zip(&boundary.cap(band).0) {
-                    (load(simd, row) - load(simd, top)).store_array(row);
+                    (load(simd, row) - load(simd, top)).store(row);
                 }
             }
             if !bands.has(band ^ 1) {
@@ -219,7 +206,7 @@ impl Diffusion {
             } else if band % 2 == 0 {
                 let factor = load(simd, &factor.0[ROWS - 1]).min(load(simd, &self.traits[(band + 1) % 4][0].0[0]));
                 let (last, first) = (load(simd, &heat.0[ROWS - 1]), load(simd, &plane.band(band + 1).0[0]));
-                between_halves = flux::<S, STEEP>(simd, last, first, factor).to_array();
+                between_halves = flux::<S, STEEP>(last, first, factor).to_array();
             }
             let mut rims = [boundary.rim(band), &between_halves];
             rims.swap(0, band % 2);
@@ -236,16 +223,15 @@ impl Diffusion {
                     ROWS => (here, load(simd, rims[1])),
                     after => {
                         let next = load(simd, &heat.0[after]);
-                        (next, flux::<S, STEEP>(simd, here, next, own.min(load(simd, &factor.0[after]))))
+                        (next, flux::<S, STEEP>(here, next, own.min(load(simd, &factor.0[after]))))
                     }
                 };
-                let top =
-                    flux::<S, STEEP>(simd, here, load(simd, &above.0[row]), own.min(load(simd, &factor_above.0[row])));
+                let top = flux::<S, STEEP>(here, load(simd, &above.0[row]), own.min(load(simd, &factor_above.0[row])));
                 let along = &self.along.0[row];
                 let along = load_from(simd, &along[MARGIN..]) - load_from(simd, &along[MARGIN - 1..]);
                 let inflow = along + (top - load(simd, &vertical.0[row])) + (south - north);
-                top.store_array(&mut vertical.0[row]);
-                advance(simd, here, inflow, &cooling.0[row], &response.0[row], dither).store_array(&mut heat.0[row]);
+                top.store(&mut vertical.0[row]);
+                advance(here, inflow, &cooling.0[row], &response.0[row], dither).store(&mut heat.0[row]);
                 (north, here) = (south, next);
             }
         }
@@ -254,10 +240,10 @@ impl Diffusion {
 
 /// Asks for the heat and the materials of the next band but one after `band`.
 #[inline(always)]
-fn fetch_ahead<S: Simd>(simd: S, chunk: &Chunk, bands: Bands, band: usize) {
+fn fetch_ahead(chunk: &Chunk, bands: Bands, band: usize) {
     if let Some(ahead) = (bands & Bands(u64::MAX << band)).nth(2) {
-        prefetch(simd, chunk[Channel::Heat].band(ahead));
-        prefetch(simd, chunk.materials.index_planes()[0].band(ahead));
+        prefetch(chunk[Channel::Heat].band(ahead));
+        prefetch(chunk.materials.index_planes()[0].band(ahead));
     }
 }
 
@@ -274,13 +260,13 @@ impl Along {
         for row in 0..ROWS - 1 {
             let (next, next_factor) = (&heat.cells()[row * EDGE + 1..], &factor.cells()[row * EDGE + 1..]);
             let factor = load(simd, &factor.0[row]).min(load_from(simd, next_factor));
-            flux::<S, STEEP>(simd, load(simd, &heat.0[row]), load_from(simd, next), factor)
-                .store_slice(&mut self.0[row][MARGIN..]);
+            flux::<S, STEEP>(load(simd, &heat.0[row]), load_from(simd, next), factor)
+                .store(&mut self.0[row][MARGIN..].as_chunks_mut().0[0]);
         }
         // There is no cell to load after the last row.
         let (last, factor) = (load(simd, &heat.0[ROWS - 1]), load(simd, &factor.0[ROWS - 1]));
-        flux::<S, STEEP>(simd, last, last.slide::<1>(last), factor.min(factor.slide::<1>(factor)))
-            .store_slice(&mut self.0[ROWS - 1][MARGIN..]);
+        flux::<S, STEEP>(last, last.east_of(0), factor.min(factor.east_of(0)))
+            .store(&mut self.0[ROWS - 1][MARGIN..].as_chunks_mut().0[0]);
         for (row, out) in self.0.iter_mut().enumerate() {
             (out[MARGIN - 1], out[MARGIN + EDGE - 1]) = (west[row], east[row]);
         }

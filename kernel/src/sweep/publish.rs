@@ -47,10 +47,10 @@ impl Published {
         let mut ahead = facts.to_publish.skip(2);
         for band in facts.to_publish {
             if let Some(next) = ahead.next() {
-                facts.prefetch(simd, next);
-                prefetch(simd, self.masks.get(next));
+                facts.prefetch(next);
+                prefetch(self.masks.get(next));
                 for plane in chunk.planes[1..4].iter().filter(|plane| plane.exists()) {
-                    prefetch(simd, &plane.band(next).0[rim_row(next)]);
+                    prefetch(&plane.band(next).0[rim_row(next)]);
                 }
             }
             let (conditions, sets) = (&facts.conditions.get(band)[0], facts.sets.get(band));
@@ -100,7 +100,7 @@ fn show_faces<S: Simd>(
         }
     }
     let rim = rim_row(band);
-    (load(simd, &levels.0[rim]) & ((load(simd, &sources.0) << rim as u32) >> 15)).store_array(shown_rim);
+    (load(simd, &levels.0[rim]) & ((load(simd, &sources.0) << rim as u32) >> 15)).store(shown_rim);
     if let Some(cap) = Faces::cap_of(band) {
         super::flow::keep_only(simd, levels, sources, &mut faces.caps[cap]);
     }

@@ -171,9 +171,7 @@ impl Reactor {
                     effects::hold_heat(simd, values, holds_heat, &looked_up[0], ambient);
                 } else {
                     for row in 0..ROWS {
-                        load(simd, &values.0[row])
-                            .max(load(simd, &looked_up[0].0[row]))
-                            .store_array(&mut values.0[row]);
+                        load(simd, &values.0[row]).max(load(simd, &looked_up[0].0[row])).store(&mut values.0[row]);
                     }
                 }
             }
@@ -187,7 +185,7 @@ impl Reactor {
         for (quantity, &channel) in Channel::ALL[..4].iter().enumerate() {
             if self.drafts.started[quantity] {
                 let (old, new) = (chunk[channel].band(with.band), &self.drafts.bands[quantity]);
-                let differs = !mask_where!(simd, |row| load(simd, &old.0[row]).simd_eq(load(simd, &new.0[row])));
+                let differs = !mask_where!(simd, |row| load(simd, &old.0[row]).equals(load(simd, &new.0[row])));
                 if any(simd, &differs) {
                     self.receiver.before_writing(simd, &with.senders, chunk, with.band, channel);
                     *chunk[channel].band_mut(with.band) = *new;

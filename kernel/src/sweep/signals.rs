@@ -191,9 +191,7 @@ impl Receiver {
             if zone.is_some() {
                 let mut cells = RowsOf::new(simd, &cells);
                 for row in 0..ROWS {
-                    let inside = cells.next();
-                    (load(simd, &self.in_zone.0[row]) & inside | load(simd, &received.0[row]) & !inside)
-                        .store_array(&mut received.0[row]);
+                    cells.next().select(&self.in_zone.0[row], &received.0[row]).store(&mut received.0[row]);
                 }
             }
         }

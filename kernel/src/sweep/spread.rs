@@ -83,7 +83,7 @@ impl Halo {
         if rows == 0 {
             north
         } else {
-            north << rows | shift_down(load_from(simd, &strips[first + 1][lane..]), ROWS as u32 - rows)
+            north << rows | load_from(simd, &strips[first + 1][lane..]).shift_down(ROWS as u32 - rows)
         }
     }
 }
@@ -141,7 +141,7 @@ impl Adder {
                 sum ^= a ^ b;
                 carry += 1;
             }
-            sum.store_array(&mut out.0[ROWS - 1 - bit]);
+            sum.store(&mut out.0[ROWS - 1 - bit]);
         }
         out.0[..ROWS - stencil.columns.len()].fill([0; EDGE]);
         transpose(simd, out);

@@ -123,7 +123,7 @@ impl Worker {
             let (mut warm, mut stirred) = (load(simd, &facts.edges.get(band)[0].warm.0), splat(simd, 0));
             if !facts.plain {
                 if let Some(next) = ahead.next() {
-                    fetch(simd, chunk, facts, next);
+                    fetch(chunk, facts, next);
                 }
                 self.classifier.enter(simd, site, band);
                 let in_band = bodies.partition_point(|sent| sent.cell.band() < band)
@@ -151,12 +151,12 @@ impl Worker {
 
 /// Asks for all that a band's reactions read, but for its heat, which has just been swept.
 #[inline(always)]
-fn fetch<S: Simd>(simd: S, chunk: &Chunk, facts: &Facts, band: usize) {
-    facts.prefetch(simd, band);
+fn fetch(chunk: &Chunk, facts: &Facts, band: usize) {
+    facts.prefetch(band);
     for plane in &chunk.planes[Channel::Water as usize..=Channel::FuelSpent as usize] {
         // Flows read a layer ahead.
         if plane.stored().has(band) {
-            prefetch(simd, plane.band((band + 2) % BANDS));
+            prefetch(plane.band((band + 2) % BANDS));
         }
     }
 }
