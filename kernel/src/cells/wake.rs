@@ -4,7 +4,7 @@
 //! tick's rounding could change it. An edit stirs too, but only near something lively, so building in
 //! a cold world wakes nothing.
 
-use emberfield_layout::{Bands, EDGE, LocalBox, Mask};
+use emberfield_layout::{Bands, EDGE, LocalBox};
 
 use super::{Cells, Marks, Slot};
 use crate::tables::{MOST_REACH, Tables};
@@ -29,28 +29,23 @@ impl Stir {
         Self { bands, sides: [west, east, true, true].map(|near| if near { bands } else { Bands::NONE }) }
     }
 
-    /// Adds the cells of one band.
+    /// Some cells of one band, given whether any is within reach of each side.
     #[inline(always)]
-    pub fn add(&mut self, band: usize, cells: &Mask, reach: usize) {
-        // Four lanes to a word, which is as far as any rule reaches.
-        let words = bytemuck::cast::<_, [u64; 8]>(cells.0);
-        let all = words.iter().fold(0, |all, word| all | word);
-        if all != 0 {
-            let (rows, unreached) = ((all | all >> 16 | all >> 32 | all >> 48) as u16, 16 * (MOST_REACH - reach));
-            let near = [
-                words[0] << unreached,
-                words[7] >> unreached,
-                (rows >> (16 - reach)).into(),
-                (rows << (16 - reach)).into(),
-            ];
-            self.bands |= Bands::one(band);
-            for (side, near) in self.sides.iter_mut().zip(near) {
-                side.0 |= u64::from(near != 0) << band;
-            }
-        }
+    pub fn of_band(band: usize, near: [bool; 4]) -> Self {
+        let side = |side: usize| Bands(u64::from(near[side]) << band);
+        Self { bands: Bands::one(band), sides: [side(0), side(1), side(2), side(3)] }
     }
 
-    fn merge(&mut self, other: Self) {
+    /// The part that is in `bands`.
+    #[inline(always)]
+    pub fn within(mut self, bands: Bands) -> Self {
+        self.bands &= bands;
+        self.sides.iter_mut().for_each(|side| *side &= bands);
+        self
+    }
+
+    #[inline(always)]
+    pub fn merge(&mut self, other: Self) {
         self.bands |= other.bands;
         self.sides.iter_mut().zip(other.sides).for_each(|(ours, theirs)| *ours |= theirs);
     }

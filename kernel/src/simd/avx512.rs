@@ -87,6 +87,9 @@ impl Simd for Avx512 {
 
     instructions! {
         fn splat(value: i16) -> __m512i = _mm512_set1_epi16(value);
+        fn splat_pair(pair: i32) -> __m512i = _mm512_set1_epi32(pair);
+        fn carry(a: __m512i, low: __m512i, limit: u16) -> __m512i =
+            _mm512_mask_adds_epi16(a, _mm512_cmpgt_epu16_mask(low, _mm512_set1_epi16(limit as i16)), a, _mm512_set1_epi16(1));
         fn widen(bytes: &Row<u8>) -> __m512i = _mm512_cvtepu8_epi16(cast(*bytes));
         fn look_up(entries: &[i16], indices: __m512i) -> __m512i =
             _mm512_permutexvar_epi16(indices, cast(entries.as_chunks::<32>().0[0]));

@@ -15,6 +15,7 @@ pub(crate) trait Simd: Copy {
     fn load(self, row: &Row) -> Self::Row;
     fn to_array(self, a: Self::Row) -> Row;
     fn splat(self, value: i16) -> Self::Row;
+    fn splat_pair(self, pair: i32) -> Self::Row;
     fn widen(self, bytes: &Row<u8>) -> Self::Row;
     /// The entry at each index. Instruction sets disagree about an index past [`GROUP`](Self::GROUP).
     fn look_up(self, entries: &[i16], indices: Self::Row) -> Self::Row;
@@ -34,6 +35,8 @@ pub(crate) trait Simd: Copy {
     fn equals(self, a: Self::Row, b: Self::Row) -> Self::Row;
     fn west_of(self, a: Self::Row, beyond: Self::Row) -> Self::Row;
     fn east_of(self, a: Self::Row, beyond: Self::Row) -> Self::Row;
+    /// `a`, plus one where `low` is above `limit`, unsigned. `a` is never `i16::MAX`.
+    fn carry(self, a: Self::Row, low: Self::Row, limit: u16) -> Self::Row;
     fn shl(self, a: Self::Row, bits: u32) -> Self::Row;
     fn shr(self, a: Self::Row, bits: u32) -> Self::Row;
     fn shift_down(self, a: Self::Row, bits: u32) -> Self::Row;
@@ -120,14 +123,19 @@ impl<S: Simd> Lanes<S> {
     /// [`scale`](crate::spec::scale) in every lane.
     #[inline(always)]
     pub fn scale(self, fraction: impl Operand<S> + Copy, dither: u16) -> Self {
-        // The dither carries into the high half when the low half is above its complement, unsigned.
-        self.multiply_high(fraction) - ((self * fraction) ^ i16::MIN).above(!dither as i16 ^ i16::MIN)
+        // The dither carries into the high half when the low half is above its complement.
+        Self(self.0, self.0.carry(self.multiply_high(fraction).1, (self * fraction).1, !dither))
     }
 
     /// Whether any lane is not zero.
     #[inline(always)]
     pub fn any(self) -> bool {
         self.0.any(self.1)
+    }
+
+    #[inline(always)]
+    pub fn if_any(self) -> Option<Self> {
+        if self.any() { Some(self) } else { None }
     }
 
     #[inline(always)]

@@ -8,12 +8,14 @@ mod lanes;
 mod level;
 mod lookup;
 mod portable;
+mod prefetch;
 
 use emberfield_layout::{Band, EDGE, Mask, ROWS, Row};
 pub(crate) use lanes::{Lanes, Simd};
 pub use level::SimdLevel;
 pub(crate) use level::{Level, dispatch};
 pub(crate) use lookup::{Lookup, expand};
+pub(crate) use prefetch::{Wanted, prefetch};
 
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, row: &Row) -> Lanes<S> {
@@ -31,35 +33,15 @@ pub(crate) fn splat<S: Simd>(simd: S, value: i16) -> Lanes<S> {
     Lanes(simd, simd.splat(value))
 }
 
+/// A row that repeats two values.
+#[inline(always)]
+pub(crate) fn splat_pair<S: Simd>(simd: S, pair: [i16; 2]) -> Lanes<S> {
+    Lanes(simd, simd.splat_pair(bytemuck::cast(pair)))
+}
+
 #[inline(always)]
 pub(crate) fn to_mask<S: Simd>(lanes: Lanes<S>) -> Mask {
     Mask(lanes.to_array())
-}
-
-/// Asks the processor to start fetching `item`. Bands are too short for it to notice the need by itself.
-#[inline(always)]
-pub(crate) fn prefetch<T: ?Sized>(item: &T) {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(token) = fearless_simd::Level::baseline().as_sse2() {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn fetch_line(_token: Sse2, line: *const i8) {
-                _mm_prefetch::<_MM_HINT_T0>(line)
-            }
-        );
-        for line in 0..size_of_val(item).div_ceil(64) {
-            fetch_line(token, std::ptr::from_ref(item).cast::<i8>().wrapping_add(64 * line));
-        }
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
-}
-
-/// Whether any cell of a mask is set.
-#[inline(always)]
-pub(crate) fn any<S: Simd>(simd: S, mask: &Mask) -> bool {
-    load(simd, &mask.0).any()
 }
 
 /// Unpacks a [`Mask`] a row at a time.
@@ -67,8 +49,8 @@ pub(crate) struct RowsOf<S: Simd>(Lanes<S>);
 
 impl<S: Simd> RowsOf<S> {
     #[inline(always)]
-    pub fn new(simd: S, mask: &Mask) -> Self {
-        Self(load(simd, &mask.0))
+    pub fn new(mask: Lanes<S>) -> Self {
+        Self(mask)
     }
 
     /// The next row, with all bits set in the lanes that are in the mask.
@@ -95,8 +77,8 @@ impl<S: Simd> Packer<S> {
     }
 
     #[inline(always)]
-    pub fn finish(self) -> Mask {
-        to_mask(self.0)
+    pub fn finish(self) -> Lanes<S> {
+        self.0
     }
 }
 

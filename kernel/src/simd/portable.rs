@@ -8,7 +8,7 @@ use emberfield_layout::Row;
 use fearless_simd::prelude::*;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 use fearless_simd::{Level, kernel};
-use fearless_simd::{i16x8, i16x32, u8x32, u8x64, u16x32};
+use fearless_simd::{i16x8, i16x32, i32x16, u8x32, u8x64, u16x32};
 
 /// Returns `$instruction` of `$a` and `$b` if `$simd` is at `$level`, halving them `$half` times to fit.
 macro_rules! if_at {
@@ -90,6 +90,16 @@ impl<S: Simd> super::Simd for S {
     #[inline(always)]
     fn splat(self, value: i16) -> i16x32<S> {
         i16x32::splat(self, value)
+    }
+
+    #[inline(always)]
+    fn splat_pair(self, pair: i32) -> i16x32<S> {
+        i32x16::splat(self, pair).bitcast()
+    }
+
+    #[inline(always)]
+    fn carry(self, a: i16x32<S>, low: i16x32<S>, limit: u16) -> i16x32<S> {
+        a - (low ^ i16::MIN).simd_gt(limit as i16 ^ i16::MIN).to_vector()
     }
 
     #[inline(always)]

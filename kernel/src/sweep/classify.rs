@@ -1,10 +1,11 @@
 //! Works out, 512 cells at a time, which sets of materials and which states the cells of a band are in.
 
-use emberfield_layout::{Band, Channel, Chunk, ChunkPos, Mask, ROWS};
+use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, EDGE, Mask, ROWS};
 
-use super::facts::{Conditions, Facts, rim_row, sides};
+use super::faces::{rim_row, sides};
+use super::facts::{Conditions, Facts};
 use super::palette::Palette;
-use crate::cells::ambient_of_band;
+use crate::cells::{Stir, ambient_of_band};
 use crate::checks::LIT;
 use crate::simd::*;
 use crate::tables::{Tables, set};
@@ -56,38 +57,45 @@ impl Classifier {
         facts: &mut Facts,
     ) -> States {
         let (edges, heat) = (&mut facts.edges.get_mut(band)[0], chunk[Channel::Heat].band(band));
-        (edges.heat_sides, edges.heat_range) = (sides(heat), range_of(simd, heat));
-        edges.warm = match edges.heat_range {
-            [0, 0] => Mask::NONE,
-            [lowest, highest] if lowest > 0 || highest < 0 => Mask::ALL,
-            _ => !mask_where!(simd, |row| load(simd, &heat.0[row]).equals(0)),
-        };
-        facts.warm.set(band, edges.heat_range != [0; 2]);
-        let (heat_range, mut same) = (edges.heat_range, (facts.sorted & facts.known).has(band));
+        let (heat_range, mut same) = (range_of(simd, heat), (facts.sorted & facts.known).has(band));
+        sides(heat, &mut edges.heat_sides);
+        edges.heat_rim = heat.0[rim_row(band)];
         if !facts.sorted.has(band) {
             expand(simd, &chunk.materials, band, [&self.palette.conductivity], &mut self.looked_up);
-            edges.conductivity_sides = sides(&self.looked_up[0]);
+            sides(&self.looked_up[0], &mut edges.conductivity_sides);
             edges.conductivity_rim = self.looked_up[0].0[rim_row(band)];
             if !facts.plain {
                 self.sort(simd, chunk, band, facts.sets.get_mut(band));
             }
         }
+        let mut warm = match heat_range {
+            [0, 0] => splat(simd, 0),
+            [lowest, highest] if lowest > 0 || highest < 0 => splat(simd, -1),
+            _ => !mask_where!(simd, |row| load(simd, &heat.0[row]).equals(0)),
+        };
         let mut changed = States::NONE;
         if !facts.plain {
+            warm &= !load(simd, &facts.sets.get(band)[set::INERT].0);
             let exposed = facts.exposed.as_ref().map_or(&Mask::NONE, |exposed| &exposed[band]);
             let conditions = &mut facts.conditions.get_mut(band)[0];
             changed =
                 self.find_states(simd, site, chunk, (band, heat_range), (facts.sets.get(band), exposed), conditions);
             for (level_sides, plane) in conditions.level_sides.iter_mut().zip(&chunk.planes[1..]) {
                 if plane.used().has(band) {
-                    (*level_sides, same) = (sides(plane.band(band)), false);
+                    sides(plane.band(band), level_sides);
+                    same = false;
                 }
             }
         }
+        facts.heat_ranges[band] = heat_range;
+        facts.warm.set(band, heat_range != [0; 2]);
+        facts.unsettled = facts.unsettled.within(!Bands::one(band));
+        facts.unsettled.merge(stir_of(simd, band, warm, site.tables.program.reach));
         facts.sorted.set(band, true);
         facts.known.set(band, true);
         if !same || !(changed & site.tables.program.signalled_states).is_empty() {
             facts.published.set(band, false);
+            facts.upcoming_bands.set(band, false);
         }
         changed
     }
@@ -139,6 +147,7 @@ impl Classifier {
         // Most bands are wholly on one side of most thresholds, which saves comparing their cells.
         let (lowest, highest) =
             (heat_range[0].saturating_add(ambient_range[0]), heat_range[1].saturating_add(ambient_range[1]));
+        let (none, all) = (splat(simd, 0), splat(simd, -1));
         macro_rules! temperature {
             ($row:ident) => {
                 load(simd, &heat.0[$row]).saturating_add(load(simd, &ambient.0[$row]))
@@ -147,8 +156,8 @@ impl Classifier {
         macro_rules! above {
             ($threshold:expr) => {
                 match $threshold {
-                    threshold if highest <= threshold => Mask::NONE,
-                    threshold if lowest > threshold => Mask::ALL,
+                    threshold if highest <= threshold => none,
+                    threshold if lowest > threshold => all,
                     threshold => mask_where!(simd, |row| temperature!(row).above(threshold)),
                 }
             };
@@ -162,7 +171,7 @@ impl Classifier {
                         $test
                     })
                 } else {
-                    Mask::NONE
+                    none
                 }
             };
         }
@@ -172,47 +181,64 @@ impl Classifier {
                     let values = chunk[$channel].band(band);
                     mask_where!(simd, |row| load(simd, &values.0[row]).$compare($value))
                 } else {
-                    Mask::NONE
+                    none
                 }
             };
         }
 
-        out.protected = tables.surroundings.protected(position, band);
-        let free = !out.protected;
-        let wet = in_plane!(Channel::Water, above, WET - 1) | if rain_wet { *exposed } else { Mask::NONE };
-        let wet = if tables.allowed.has(State::Wet) { wet } else { Mask::NONE };
+        let protected = match tables.surroundings.protects.is_empty() {
+            true => none,
+            false => load(simd, &tables.surroundings.protected(position, band).0),
+        };
+        let wet = in_plane!(Channel::Water, above, WET - 1) | if rain_wet { load(simd, &exposed.0) } else { none };
+        let wet = if tables.allowed.has(State::Wet) { wet } else { none };
         let (lit, smoking) = if tables.checks.is_some() {
             let lit = in_plane!(Channel::Flame, equals, LIT);
             (lit, in_plane!(Channel::Flame, above, LIT) | in_plane!(Channel::Flame, below, 0))
         } else {
-            (
-                against_own!(highest >= palette.lowest_ignition, palette.ignition, |now, at| !now.below(at))
-                    & sets[set::IGNITABLE]
-                    & !wet,
-                Mask::NONE,
-            )
+            let alight = against_own!(highest >= palette.lowest_ignition, palette.ignition, |now, at| !now.below(at));
+            (alight & &sets[set::IGNITABLE].0 & !wet, none)
         };
         let states = [
-            lit & free | sets[set::ALWAYS_BURNING],
+            lit & !protected | &sets[set::ALWAYS_BURNING].0,
             wet,
-            wet & !above!(tables.freezing) | sets[set::ALWAYS_FROZEN],
+            wet & !above!(tables.freezing) | &sets[set::ALWAYS_FROZEN].0,
             in_plane!(Channel::Charge, above, ELECTRIFIED - 1),
             in_plane!(Channel::Poison, above, POISONED - 1),
             smoking,
-            above!(tables.hot_above) & sets[set::LOADED],
-            !above!(tables.cold_below - 1) & sets[set::LOADED],
+            above!(tables.hot_above) & &sets[set::LOADED].0,
+            !above!(tables.cold_below - 1) & &sets[set::LOADED].0,
         ];
-        let mut changed = States::NONE;
-        for (state, (old, new)) in State::ALL.into_iter().zip(out.states.iter_mut().zip(&states)) {
-            if tables.allowed.has(state) && any(simd, &(*old ^ *new)) {
-                (*old, changed) = (*new, changed.with(state, true));
+        let (mut changed, mut present) = (States::NONE, States::NONE);
+        for (number, state) in State::ALL.into_iter().enumerate() {
+            let (old, new) = (&mut out.states[number].0, states[number]);
+            present = present.with(state, new.any());
+            if ((present | out.present) & tables.allowed).has(state) {
+                changed = changed.with(state, (new ^ &*old).any());
+                new.store(old);
             }
         }
-        out.melting = against_own!(highest > palette.lowest_melting, palette.melt_at, |now, at| now.above(at)) & free;
-        out.freezing =
-            against_own!(lowest <= palette.highest_freezing, palette.freeze_at, |now, at| !now.above(at)) & free;
+        out.present = present & tables.allowed;
+        let melting = against_own!(highest > palette.lowest_melting, palette.melt_at, |now, at| now.above(at));
+        let freezing = against_own!(lowest <= palette.highest_freezing, palette.freeze_at, |now, at| !now.above(at));
+        (out.melting, out.freezing) = (to_mask(melting & !protected), to_mask(freezing & !protected));
+        out.protected = to_mask(protected);
         changed
     }
+}
+
+/// What stirs if these `cells` of a band do.
+#[inline(always)]
+pub(super) fn stir_of<S: Simd>(simd: S, band: usize, cells: Lanes<S>, reach: usize) -> Stir {
+    if !cells.any() {
+        return Stir::default();
+    }
+    // A window into this has all bits set in as many lanes as wanted, from the west.
+    const FIRST_LANES: [[i16; EDGE]; 2] = [[-1; EDGE], [0; EDGE]];
+    let west = load_from(simd, &FIRST_LANES.as_flattened()[EDGE - reach..]);
+    let east = !load_from(simd, &FIRST_LANES.as_flattened()[reach..]);
+    let (north, south) = (!(u16::MAX >> reach) as i16, !(-1 << reach));
+    Stir::of_band(band, [(cells & west).any(), (cells & east).any(), (cells & north).any(), (cells & south).any()])
 }
 
 /// The lowest and the highest value of a band.

@@ -1,6 +1,6 @@
 //! What one step of a rule does to one quantity of a band.
 
-use emberfield_layout::{Band, Mask, ROWS};
+use emberfield_layout::{Band, ROWS};
 
 use super::heat::over_inertia;
 use crate::simd::*;
@@ -8,12 +8,12 @@ use crate::tables::{Dither, Gain};
 use crate::units::{ABSOLUTE_ZERO, FULL_WEIGHT, Heat, Level, OFFSETS};
 
 /// The cells that a step acts on, and the weight of the sources at each: one source, if `None`.
-pub(super) type Targets<'a> = (&'a Mask, Option<&'a Band>);
+pub(super) type Targets<'a, S> = (Lanes<S>, Option<&'a Band>);
 
 /// Runs `$body` for each row, with `$amount` as what `$gain` adds to each of its targets.
 macro_rules! for_amounts {
     ($simd:ident, $targets:expr, $gain:expr, $dither:expr, |$row:ident, $weight:ident, $amount:ident| $body:block) => {{
-        let (mut cells, gain): (_, Gain) = (RowsOf::new($simd, $targets.0), $gain);
+        let (mut cells, gain): (_, Gain) = (RowsOf::new($targets.0), $gain);
         if let Some(weights) = $targets.1 {
             for $row in 0..ROWS {
                 let $weight = load($simd, &weights.0[$row]).min(gain.cap) & cells.next();
@@ -36,7 +36,7 @@ macro_rules! for_amounts {
 pub(super) fn add_level<S: Simd, const RISES: bool>(
     simd: S,
     levels: &mut Band,
-    targets: Targets<'_>,
+    targets: Targets<'_, S>,
     gain: Gain,
     bound: Level,
 ) {
@@ -65,7 +65,7 @@ pub(super) struct Heating<'a> {
 pub(super) fn add_heat<S: Simd, const RISES: bool>(
     simd: S,
     heat: &mut Band,
-    targets: Targets<'_>,
+    targets: Targets<'_, S>,
     heating: &Heating<'_>,
 ) -> bool {
     let Heating { gain, bound: (bound, ambient), response, dither } = *heating;
@@ -89,8 +89,8 @@ pub(super) fn add_heat<S: Simd, const RISES: bool>(
 
 /// Raises the levels of `cells` to those `received`, less `loss`.
 #[inline(always)]
-pub(super) fn conduct<S: Simd>(simd: S, levels: &mut Band, cells: &Mask, received: &Band, loss: Level) {
-    let mut cells = RowsOf::new(simd, cells);
+pub(super) fn conduct<S: Simd>(simd: S, levels: &mut Band, cells: Lanes<S>, received: &Band, loss: Level) {
+    let mut cells = RowsOf::new(cells);
     for row in 0..ROWS {
         let offered = (load(simd, &received.0[row]) - loss) & cells.next();
         load(simd, &levels.0[row]).max(offered).store(&mut levels.0[row]);
@@ -99,8 +99,8 @@ pub(super) fn conduct<S: Simd>(simd: S, levels: &mut Band, cells: &Mask, receive
 
 /// Gives `cells` the temperature that each holds.
 #[inline(always)]
-pub(super) fn hold_heat<S: Simd>(simd: S, heat: &mut Band, cells: &Mask, held: &Band, ambient: &Band) {
-    let mut cells = RowsOf::new(simd, cells);
+pub(super) fn hold_heat<S: Simd>(simd: S, heat: &mut Band, cells: Lanes<S>, held: &Band, ambient: &Band) {
+    let mut cells = RowsOf::new(cells);
     for row in 0..ROWS {
         let offset = load(simd, &held.0[row])
             .saturating_sub(load(simd, &ambient.0[row]))
@@ -112,8 +112,8 @@ pub(super) fn hold_heat<S: Simd>(simd: S, heat: &mut Band, cells: &Mask, held: &
 
 /// Spends a step of the `fuel` of `cells`, where that is not zero. Returns those that have none left.
 #[inline(always)]
-pub(super) fn burn<S: Simd>(simd: S, spent: &mut Band, cells: &Mask, fuel: &Band) -> Mask {
-    let (mut cells, mut burnt) = (RowsOf::new(simd, cells), Packer::new(simd));
+pub(super) fn burn<S: Simd>(simd: S, spent: &mut Band, cells: Lanes<S>, fuel: &Band) -> Lanes<S> {
+    let (mut cells, mut burnt) = (RowsOf::new(cells), Packer::new(simd));
     for row in 0..ROWS {
         let fuel = load(simd, &fuel.0[row]) & cells.next();
         let spends = fuel.above(0);

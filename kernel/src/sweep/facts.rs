@@ -2,11 +2,13 @@
 //!
 //! All of it follows from the cells and the rules. It is never saved or hashed.
 
-use emberfield_layout::{BANDS, Band, Bands, EDGE, Lane, LocalCell, Mask, ROWS, Row};
+use emberfield_layout::{BANDS, Bands, LocalCell, Mask, ROWS, Row};
 
+use super::faces::Faces;
+use super::publish::Published;
 use crate::cells::Stir;
 use crate::event::Turned;
-use crate::simd::prefetch;
+use crate::simd::*;
 use crate::tables::Match;
 use crate::{State, States};
 
@@ -54,145 +56,54 @@ impl<T: Clone + Default> Shelf<T> {
     }
 }
 
-/// A band's first column of cells and then its last, in one row, so that neighbours need not read it all.
-#[inline(always)]
-pub(crate) fn sides(band: &Band) -> Row {
-    let mut sides = [0; EDGE];
-    for row in 0..ROWS {
-        (sides[row], sides[ROWS + row]) = (band.0[row][0], band.0[row][EDGE - 1]);
-    }
-    sides
-}
-
-/// Which row of a band lies on a face of the chunk.
-#[inline(always)]
-pub(crate) fn rim_row(band: usize) -> usize {
-    band % 2 * (ROWS - 1)
-}
-
 /// What heat needs from the edges of a band.
 #[derive(Clone, Debug, Default)]
 #[repr(align(64))]
 pub(crate) struct Edges {
     pub heat_sides: Row,
     pub conductivity_sides: Row,
+    pub heat_rim: Row,
     pub conductivity_rim: Row,
-    /// The cells that are off ambient.
-    pub warm: Mask,
-    /// The lowest and the highest heat.
-    pub heat_range: [i16; 2],
 }
 
 /// The conditions of each cell of a band.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Conditions {
+    /// The states that any cell has.
+    pub present: States,
     pub states: [Mask; State::ALL.len()],
     pub melting: Mask,
     pub freezing: Mask,
     pub protected: Mask,
-    /// The [`sides`] of its water, charge and poison, where it has any.
+    /// The [`sides`](super::faces::sides) of its water, charge and poison, where it has any.
     pub level_sides: [Row; 3],
 }
 
 impl Conditions {
+    /// The cells that have any of `states`.
     #[inline(always)]
-    pub fn state(&self, state: State) -> Mask {
-        self.states[state as usize]
-    }
-
-    #[inline(always)]
-    pub fn any_of(&self, states: States) -> Mask {
-        let mut cells = Mask::NONE;
-        for state in Bands(states.0.into()) {
-            cells |= self.states[state % State::ALL.len()];
+    pub fn any_of<S: Simd>(&self, simd: S, states: States) -> Lanes<S> {
+        let mut cells = splat(simd, 0);
+        for state in Bands((states & self.present).0.into()) {
+            cells |= &self.states[state % State::ALL.len()].0;
         }
         cells
     }
 
-    /// The cells that match, given the band's mask of each set of materials.
+    /// Whether any cell has the states to match.
     #[inline(always)]
-    pub fn select(&self, sets: &[Mask], wanted: Match) -> Mask {
-        let cells = sets[wanted.set] & !self.any_of(wanted.none_of);
-        if wanted.any_of.is_empty() { cells } else { cells & self.any_of(wanted.any_of) }
-    }
-}
-
-/// One value for each cell on the six faces of a chunk.
-#[derive(Debug)]
-pub(crate) struct Faces {
-    /// The bands whose values are here. Those of the others are zero.
-    pub live: Bands,
-    /// For each band, its [`sides`] and its rim.
-    pub edges: [[Row; 2]; BANDS],
-    /// The two lowest bands and the two highest.
-    pub caps: [Band; 4],
-}
-
-impl Faces {
-    pub fn new() -> Box<Self> {
-        Box::new(Self { live: Bands::NONE, edges: [[[0; EDGE]; 2]; BANDS], caps: [Band::default(); 4] })
+    pub fn may_match(&self, wanted: Match) -> bool {
+        wanted.any_of.is_empty() || !(wanted.any_of & self.present).is_empty()
     }
 
-    /// Whether a band lies on the top or the bottom face, and if so its place in `caps`.
+    /// The cells that match, if any do, given the band's mask of each set of materials.
     #[inline(always)]
-    pub fn cap_of(band: usize) -> Option<usize> {
-        (!(2..BANDS - 2).contains(&band)).then_some(band % 4)
-    }
-}
-
-/// The steps to the chunks that share a face: west, east, north, south, below and above.
-pub(crate) const FACE_STEPS: [[i32; 3]; 6] = [[-1, 0, 0], [1, 0, 0], [0, 0, -1], [0, 0, 1], [0, -1, 0], [0, 1, 0]];
-
-/// The values on a chunk's boundary, as its neighbours left them or as it did itself.
-#[derive(Clone, Copy)]
-pub(crate) struct Boundary<'a> {
-    faces: [Option<&'a Faces>; 6],
-    /// All ones if the faces are the neighbours', whose bands and sides are the opposites of ours.
-    opposite: usize,
-}
-
-impl<'a> Boundary<'a> {
-    pub fn own(faces: &'a Faces) -> Self {
-        Self { faces: [Some(faces); 6], opposite: 0 }
-    }
-
-    pub fn of_neighbours(faces: [Option<&'a Faces>; 6]) -> Self {
-        Self { faces, opposite: usize::MAX }
-    }
-
-    /// The bands that have a value other than zero beside them, at most.
-    pub fn touched(&self) -> Bands {
-        let [west, east, north, south, below, above] =
-            self.faces.map(|faces| faces.map_or(Bands::NONE, |faces| faces.live));
-        west | east
-            | (north & Bands::SOUTH | south & Bands::NORTH).other_halves()
-            | Bands(below.0 >> 62 | above.0 << 62)
-    }
-
-    #[inline(always)]
-    fn face(&self, face: usize, band: usize) -> Option<&'a Faces> {
-        self.faces[face].filter(|faces| faces.live.has(band))
-    }
-
-    /// The values west of a band's rows, for `side` 0, or east of them, for 1.
-    #[inline(always)]
-    pub fn side(&self, band: usize, side: usize) -> &'a [i16; ROWS] {
-        let sides = self.face(side, band).map_or(&i16::ZERO.0[0], |faces| &faces.edges[band][0]);
-        &sides.as_chunks().0[(side ^ self.opposite) & 1]
-    }
-
-    /// The values beyond a band's rim.
-    #[inline(always)]
-    pub fn rim(&self, band: usize) -> &'a Row {
-        let theirs = band ^ self.opposite & 1;
-        self.face(2 + band % 2, theirs).map_or(&i16::ZERO.0[0], |faces| &faces.edges[theirs][1])
-    }
-
-    /// The values below one of the lowest bands, or above one of the highest.
-    #[inline(always)]
-    pub fn cap(&self, band: usize) -> &'a Band {
-        let theirs = band ^ self.opposite & (BANDS - 2);
-        self.face(4 + band / (BANDS / 2), theirs).map_or(i16::ZERO, |faces| &faces.caps[theirs % 4])
+    pub fn select<S: Simd>(&self, simd: S, sets: &[Mask], wanted: Match) -> Option<Lanes<S>> {
+        if !self.may_match(wanted) {
+            return None;
+        }
+        let cells = !self.any_of(simd, wanted.none_of) & &sets[wanted.set].0;
+        if wanted.any_of.is_empty() { cells } else { cells & self.any_of(simd, wanted.any_of) }.if_any()
     }
 }
 
@@ -232,8 +143,15 @@ pub(crate) struct Facts {
     /// The bands whose published signals are up to date, once those of `to_publish` have been written.
     pub published: Bands,
     pub to_publish: Bands,
+    /// What the sweep publishes for the next tick, and the bands for which that is up to date.
+    pub upcoming: Option<Box<Published>>,
+    pub upcoming_bands: Bands,
     /// Those of the known bands that have a cell off ambient.
     pub warm: Bands,
+    /// Where those cells are, but for the ones that can stay so at rest.
+    pub unsettled: Stir,
+    /// The lowest and the highest heat of each known band.
+    pub heat_ranges: [[i16; 2]; BANDS],
     /// Nothing but heat can happen here, so only `edges` is kept.
     pub plain: bool,
     pub edges: Shelf<Edges>,
@@ -256,7 +174,11 @@ impl Facts {
             known: Bands::NONE,
             published: Bands::NONE,
             to_publish: Bands::NONE,
+            upcoming: None,
+            upcoming_bands: Bands::NONE,
             warm: Bands::NONE,
+            unsettled: Stir::default(),
+            heat_ranges: [[0; 2]; BANDS],
             plain: false,
             edges: Shelf::new(1),
             conditions: Shelf::new(1),
@@ -283,11 +205,13 @@ impl Facts {
         (self.exposed, self.known) = (None, Bands::NONE);
     }
 
-    /// Asks for what is kept about a band.
-    #[inline(always)]
-    pub fn prefetch(&self, band: usize) {
-        prefetch(&self.conditions.get(band)[0]);
-        prefetch(&self.sets.get(band)[..ROWS]);
+    /// Takes what the last sweep published in advance, if that leaves less to do.
+    pub fn turn_over(&mut self, published: &mut Option<Box<Published>>) {
+        (self.published, self.upcoming_bands) = (self.published & self.known, self.upcoming_bands & self.known);
+        if (self.needed & self.upcoming_bands).size() > (self.needed & self.published).size() {
+            std::mem::swap(&mut self.published, &mut self.upcoming_bands);
+            std::mem::swap(published, &mut self.upcoming);
+        }
     }
 
     pub fn memory(&self) -> usize {
@@ -296,6 +220,7 @@ impl Facts {
             + self.conditions.memory()
             + self.sets.memory()
             + self.exposed.as_deref().map_or(0, size_of_val)
+            + self.upcoming.as_deref().map_or(0, Published::memory)
             + self.flux.as_deref().map_or(0, size_of_val)
     }
 }

@@ -2,7 +2,7 @@
 
 use emberfield_layout::{BANDS, Band, Bands, Lane, Mask, Plane, ROWS};
 
-use super::facts::Boundary;
+use super::faces::Boundary;
 use super::publish::Published;
 use crate::simd::*;
 
@@ -18,7 +18,7 @@ pub(crate) struct Flow {
 /// Copies the `levels` of `cells`, and zero for the rest.
 #[inline(always)]
 pub(super) fn keep_only<S: Simd>(simd: S, levels: &Band, cells: &Mask, out: &mut Band) {
-    let mut cells = RowsOf::new(simd, cells);
+    let mut cells = RowsOf::new(load(simd, &cells.0));
     for row in 0..ROWS {
         (load(simd, &levels.0[row]) & cells.next()).store(&mut out.0[row]);
     }
@@ -64,11 +64,12 @@ impl Flow {
             0 => (boundary.rim(band), &other_half.0[0]),
             _ => (&other_half.0[ROWS - 1], boundary.rim(band)),
         };
-        let (west, east) = (boundary.side(band, 0), boundary.side(band, 1));
+        let beyond = boundary.beyond_sides(simd, band).to_array();
         let (mut before, mut levels) = (load(simd, north), load(simd, &here.0[0]));
         for row in 0..ROWS {
             let after = load(simd, here.0.get(row + 1).unwrap_or(south));
-            let along = levels.west_of(west[row]).max(levels.east_of(east[row]));
+            let beyond = splat_pair(simd, beyond.as_chunks().0[row]);
+            let along = levels.west_of(beyond).max(levels.east_of(beyond));
             let upright = load(simd, &below.0[row]).max(load(simd, &above.0[row]));
             along.max(upright).max(before.max(after)).store(&mut out.0[row]);
             (before, levels) = (levels, after);

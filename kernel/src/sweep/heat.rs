@@ -9,36 +9,25 @@
 
 use emberfield_layout::{BANDS, Band, Bands, Channel, Chunk, EDGE, Lane, ROWS, Row};
 
-use super::facts::{Boundary, Faces, Facts, rim_row};
+use super::faces::{Boundary, Faces, pair_up, swap_pairs};
+use super::facts::Facts;
 use super::palette::Palette;
 use crate::simd::*;
 use crate::tables::{Dither, Tables};
 
-/// Lanes before a row's eastward fluxes. The last of them holds the flux through its west face.
-const MARGIN: usize = 16;
-
 /// Scratch space for one chunk's heat.
+#[derive(Default)]
 pub(crate) struct Diffusion {
-    /// For the last four bands: whether each cell conducts, its cooling and its response.
-    traits: [[Band; 3]; 4],
+    /// For the last four bands, each cell's factor of a temperature difference on this tick.
+    factors: [[Band; 1]; 4],
+    /// The bands that are yet to be looked up for `factors`.
+    unexpanded: Bands,
+    /// The cooling and the response of the band in hand.
+    traits: [Band; 2],
     /// For each half of the chunk, the flux through the top of the last layer that was swept.
     vertical: [Band; 2],
-    along: Along,
+    between_halves: Row,
     conductivity: Lookup,
-}
-
-#[repr(align(64))]
-struct Along([[i16; MARGIN + EDGE]; ROWS]);
-
-impl Default for Diffusion {
-    fn default() -> Self {
-        Self {
-            traits: Default::default(),
-            vertical: Default::default(),
-            along: Along([[0; MARGIN + EDGE]; ROWS]),
-            conductivity: Lookup::default(),
-        }
-    }
 }
 
 /// The one difference of heat whose flux is a whole number and a half.
@@ -55,20 +44,14 @@ fn flux<S: Simd, const STEEP: bool>(low: Lanes<S>, high: Lanes<S>, factor: Lanes
 
 /// Whether two cells of the active bands might differ by [`TIE`]: over 2,000 degrees.
 pub(super) fn is_steep(facts: &Facts) -> bool {
-    let ranges = facts.active.map(|band| facts.edges.get(band)[0].heat_range);
+    let ranges = facts.active.map(|band| facts.heat_ranges[band]);
     let [lowest, highest] = ranges.fold([0; 2], |[low, high], range| [low.min(range[0]), high.max(range[1])]);
     highest - lowest >= TIE
 }
 
 /// The heat after a tick, given the flux into the cell.
 #[inline(always)]
-fn advance<S: Simd>(
-    heat: Lanes<S>,
-    inflow: Lanes<S>,
-    cooling: &Row,
-    response: &Row,
-    dither: Dither,
-) -> Lanes<S> {
+fn advance<S: Simd>(heat: Lanes<S>, inflow: Lanes<S>, cooling: &Row, response: &Row, dither: Dither) -> Lanes<S> {
     over_inertia(heat, inflow + heat.scale(cooling, dither.cooling), response, dither)
 }
 
@@ -78,14 +61,11 @@ pub(super) fn over_inertia<S: Simd>(heat: Lanes<S>, gain: Lanes<S>, response: &R
     heat - gain.saturating_add(gain).scale(response, dither.inertia)
 }
 
-/// One side of a face: heat and conductivity.
-type Side<'a> = (&'a Row, &'a Row);
-
-/// The flux between two rows, given their conductivities and not their factors.
+/// The flux between two rows, each of which is heat and conductivity.
 #[inline(always)]
-fn flux_between<S: Simd>(simd: S, low: Side<'_>, high: Side<'_>, dither: Dither) -> Lanes<S> {
-    let conductivity = load(simd, low.1).min(load(simd, high.1));
-    flux::<S, true>(load(simd, low.0), load(simd, high.0), conductivity & conductivity.above(dither.conduction))
+fn flux_between<S: Simd>(low: [Lanes<S>; 2], high: [Lanes<S>; 2], dither: Dither) -> Lanes<S> {
+    let conductivity = low[1].min(high[1]);
+    flux::<S, true>(low[0], high[0], conductivity & conductivity.above(dither.conduction))
 }
 
 /// A chunk that shares a face with the one in hand, and has not been swept yet.
@@ -106,32 +86,28 @@ impl Diffusion {
         let across = |face: usize, band: usize| neighbours[face].filter(|(_, facts)| facts.active.has(band));
         for band in facts.active {
             let ours = &facts.edges.get(band)[0];
-            // Lay the west neighbour's east side and the east one's west side out as ours are.
-            let mut theirs = [[0; EDGE]; 2];
-            for side in 0..2 {
+            let mut theirs = [[splat(simd, 0); 2]; 2];
+            for (side, theirs) in theirs.iter_mut().enumerate() {
                 if let Some((_, facts)) = across(side, band) {
                     let edges = &facts.edges.get(band)[0];
-                    for (ours, theirs) in theirs.iter_mut().zip([&edges.heat_sides, &edges.conductivity_sides]) {
-                        ours.as_chunks_mut::<ROWS>().0[side] = theirs.as_chunks().0[1 - side];
-                    }
+                    *theirs = [load(simd, &edges.heat_sides), load(simd, &edges.conductivity_sides)];
                 }
             }
+            // Lay the west neighbour's east side and the east one's west side out as ours are.
+            let [west, east] = theirs;
+            let theirs =
+                [swap_pairs(simd, pair_up(simd, east[0], west[0])), swap_pairs(simd, pair_up(simd, east[1], west[1]))];
             let inward =
-                flux_between(simd, (&ours.heat_sides, &ours.conductivity_sides), (&theirs[0], &theirs[1]), dither);
-            (inward * &[[-1; ROWS], [1; ROWS]].as_flattened().as_chunks().0[0]).store(&mut out.edges[band][0]);
+                flux_between([load(simd, &ours.heat_sides), load(simd, &ours.conductivity_sides)], theirs, dither);
+            (inward * splat_pair(simd, [-1, 1])).store(&mut out.sides[band]);
 
-            out.edges[band][1] = [0; EDGE];
-            if let Some((other, other_facts)) = across(2 + band % 2, band ^ 1) {
-                let mut sides = [
-                    (
-                        &other[Channel::Heat].band(band ^ 1).0[rim_row(band ^ 1)],
-                        &other_facts.edges.get(band ^ 1)[0].conductivity_rim,
-                    ),
-                    (&chunk[Channel::Heat].band(band).0[rim_row(band)], &ours.conductivity_rim),
-                ];
-                sides.rotate_left(band % 2);
-                flux_between(simd, sides[0], sides[1], dither).store(&mut out.edges[band][1]);
+            let mut inward = splat(simd, 0);
+            if let Some((_, facts)) = across(2 + band % 2, band ^ 1) {
+                let theirs = &facts.edges.get(band ^ 1)[0];
+                let theirs = [load(simd, &theirs.heat_rim), load(simd, &theirs.conductivity_rim)];
+                inward = flux_between([load(simd, &ours.heat_rim), load(simd, &ours.conductivity_rim)], theirs, dither);
             }
+            (inward * [-1, 1][band % 2]).store(out.rim_mut(band));
 
             let Some(cap) = Faces::cap_of(band) else { continue };
             let Some((other, _)) = across(4 + cap / 2, band ^ (BANDS - 2)) else {
@@ -147,128 +123,123 @@ impl Diffusion {
             let [low, high] = [cap / 2, 1 - cap / 2]
                 .map(|side| (sides[side].0[Channel::Heat].band(sides[side].1), &self.vertical[side]));
             for row in 0..ROWS {
-                let flux = flux_between(simd, (&low.0.0[row], &low.1.0[row]), (&high.0.0[row], &high.1.0[row]), dither);
+                let flux = flux_between(
+                    [load(simd, &low.0.0[row]), load(simd, &low.1.0[row])],
+                    [load(simd, &high.0.0[row]), load(simd, &high.1.0[row])],
+                    dither,
+                );
                 flux.store(&mut out.caps[cap].0[row]);
             }
         }
     }
 
-    /// Advances the active bands by a tick on which nothing in the chunk conducts.
+    /// Advances a band by a tick on which nothing in the chunk conducts.
     #[inline(always)]
-    pub fn cool<S: Simd>(&mut self, simd: S, chunk: &mut Chunk, facts: &Facts, palette: &Palette, dither: Dither) {
-        let [_, traits @ ..] = &mut self.traits[0];
-        let warm = facts.active & facts.warm;
-        for band in warm {
-            fetch_ahead(chunk, warm, band);
-            expand(simd, &chunk.materials, band, [&palette.cooling, &palette.response], traits);
-            for (row, heat) in chunk[Channel::Heat].band_mut(band).0.iter_mut().enumerate() {
-                advance(load(simd, heat), splat(simd, 0), &traits[0].0[row], &traits[1].0[row], dither)
-                    .store(heat);
-            }
+    pub fn cool<S: Simd>(&mut self, simd: S, chunk: &mut Chunk, band: usize, palette: &Palette, dither: Dither) {
+        expand(simd, &chunk.materials, band, [&palette.cooling, &palette.response], &mut self.traits);
+        let (ahead, [cooling, response]) = (Ahead::of(chunk, band), &self.traits);
+        for (row, heat) in chunk[Channel::Heat].band_mut(band).0.iter_mut().enumerate() {
+            ahead.fetch(row);
+            advance(load(simd, heat), splat(simd, 0), &cooling.0[row], &response.0[row], dither).store(heat);
         }
     }
 
-    /// Advances `bands` by a tick, given the flux through the chunk's boundary.
+    /// Starts on a chunk, each of whose `bands` must then be given to [`diffuse`](Self::diffuse), upwards.
+    pub fn start(&mut self, chunk: &mut Chunk, bands: Bands) {
+        chunk[Channel::Heat].store(bands);
+        self.unexpanded = bands;
+    }
+
+    /// Advances one of `bands` by a tick, given the flux through the chunk's boundary.
     #[inline(always)]
     pub fn diffuse<S: Simd, const STEEP: bool>(
         &mut self,
         simd: S,
         chunk: &mut Chunk,
-        bands: Bands,
+        (band, bands): (usize, Bands),
         palette: &Palette,
         boundary: &Boundary<'_>,
         dither: Dither,
     ) {
-        chunk[Channel::Heat].store(bands);
-        let (mut unexpanded, mut between_halves) = (bands, [0; EDGE]);
-        for band in bands {
-            for ahead in unexpanded & Bands(0b111 << band) {
-                fetch_ahead(chunk, bands, ahead);
-                let lookups = [&palette.conducting, &palette.cooling, &palette.response];
-                expand(simd, &chunk.materials, ahead, lookups, &mut self.traits[ahead % 4]);
-                unexpanded.set(ahead, false);
+        for next in self.unexpanded & Bands(0b111 << band) {
+            expand(simd, &chunk.materials, next, [&palette.conducting], &mut self.factors[next % 4]);
+            self.unexpanded.set(next, false);
+        }
+        expand(simd, &chunk.materials, band, [&palette.cooling, &palette.response], &mut self.traits);
+        let (ahead, plane, vertical) =
+            (Ahead::of(chunk, band), &mut chunk[Channel::Heat], &mut self.vertical[band % 2]);
+        let ([factor], [cooling, response]) = (&self.factors[band % 4], &self.traits);
+        if band < 2 {
+            *vertical = *boundary.cap(band);
+        } else if !bands.has(band - 2) {
+            *vertical = Band::default();
+        }
+        if band >= BANDS - 2 {
+            // Nothing is swept above, so the top face's flux can join the bottom one's.
+            for (row, top) in vertical.0.iter_mut().zip(&boundary.cap(band).0) {
+                (load(simd, row) - top).store(row);
             }
-            let (plane, vertical) = (&mut chunk[Channel::Heat], &mut self.vertical[band % 2]);
-            let (heat, [factor, cooling, response]) = (plane.band(band), &self.traits[band % 4]);
-            if band < 2 {
-                *vertical = *boundary.cap(band);
-            } else if !bands.has(band - 2) {
-                *vertical = Band::default();
-            }
-            if band >= BANDS - 2 {
-                // Nothing is swept above, so the top face's flux can join the bottom one's.
-                for (row, top) in vertical.0.iter_mut().zip(&boundary.cap(band).0) {
-                    (load(simd, row) - load(simd, top)).store(row);
+        }
+        if !bands.has(band ^ 1) {
+            self.between_halves = [0; EDGE];
+        } else if band % 2 == 0 {
+            let factor = load(simd, &factor.0[ROWS - 1]).min(&self.factors[(band + 1) % 4][0].0[0]);
+            let (last, first) = (load(simd, &plane.band(band).0[ROWS - 1]), load(simd, &plane.band(band + 1).0[0]));
+            flux::<S, STEEP>(last, first, factor).store(&mut self.between_halves);
+        }
+        let (rim, between) = (boundary.rim(band), &self.between_halves);
+        let (first_north, last_south) = if band % 2 == 0 { (rim, between) } else { (between, rim) };
+        // The last lane of a splatted pair is the flux through a row's west face in one, and its east in the other.
+        let beyond = boundary.beyond_sides(simd, band);
+        let (wests, easts, last_lane) = (beyond.to_array(), beyond.west_of(0).to_array(), splat(simd, 0).east_of(-1));
+
+        let ((heat, above), factor_above) = match band + 2 < BANDS && bands.has(band + 2) {
+            true => (plane.band_mut_with(band, band + 2), &self.factors[(band + 2) % 4][0]),
+            false => ((plane.band_mut(band), i16::ZERO), i16::ZERO),
+        };
+        let (mut north, mut here, mut own) =
+            (load(simd, first_north), load(simd, &heat.0[0]), load(simd, &factor.0[0]));
+        for row in 0..ROWS {
+            ahead.fetch(row);
+            let (next, next_factor, south, east) = match row + 1 {
+                ROWS => (
+                    here,
+                    own,
+                    load(simd, last_south),
+                    flux::<S, STEEP>(here, here.east_of(0), own.min(own.east_of(0))),
+                ),
+                after => {
+                    let (next, next_factor) = (load(simd, &heat.0[after]), load(simd, &factor.0[after]));
+                    let east = load_from(simd, &heat.cells()[row * EDGE + 1..]);
+                    let east =
+                        flux::<S, STEEP>(here, east, own.min(load_from(simd, &factor.cells()[row * EDGE + 1..])));
+                    (next, next_factor, flux::<S, STEEP>(here, next, own.min(next_factor)), east)
                 }
-            }
-            if !bands.has(band ^ 1) {
-                between_halves = [0; EDGE];
-            } else if band % 2 == 0 {
-                let factor = load(simd, &factor.0[ROWS - 1]).min(load(simd, &self.traits[(band + 1) % 4][0].0[0]));
-                let (last, first) = (load(simd, &heat.0[ROWS - 1]), load(simd, &plane.band(band + 1).0[0]));
-                between_halves = flux::<S, STEEP>(last, first, factor).to_array();
-            }
-            let mut rims = [boundary.rim(band), &between_halves];
-            rims.swap(0, band % 2);
-            self.along.fill::<S, STEEP>(simd, heat, factor, [boundary.side(band, 0), boundary.side(band, 1)]);
-
-            let ((heat, above), factor_above) = match band + 2 < BANDS && bands.has(band + 2) {
-                true => (plane.band_mut_with(band, band + 2), &self.traits[(band + 2) % 4][0]),
-                false => ((plane.band_mut(band), i16::ZERO), i16::ZERO),
             };
-            let (mut north, mut here) = (load(simd, rims[0]), load(simd, &heat.0[0]));
-            for row in 0..ROWS {
-                let own = load(simd, &factor.0[row]);
-                let (next, south) = match row + 1 {
-                    ROWS => (here, load(simd, rims[1])),
-                    after => {
-                        let next = load(simd, &heat.0[after]);
-                        (next, flux::<S, STEEP>(here, next, own.min(load(simd, &factor.0[after]))))
-                    }
-                };
-                let top = flux::<S, STEEP>(here, load(simd, &above.0[row]), own.min(load(simd, &factor_above.0[row])));
-                let along = &self.along.0[row];
-                let along = load_from(simd, &along[MARGIN..]) - load_from(simd, &along[MARGIN - 1..]);
-                let inflow = along + (top - load(simd, &vertical.0[row])) + (south - north);
-                top.store(&mut vertical.0[row]);
-                advance(here, inflow, &cooling.0[row], &response.0[row], dither).store(&mut heat.0[row]);
-                (north, here) = (south, next);
-            }
+            let west = east.west_of(splat_pair(simd, wests.as_chunks().0[row]));
+            let east = last_lane.select(splat_pair(simd, easts.as_chunks().0[row]), east);
+            let top = flux::<S, STEEP>(here, load(simd, &above.0[row]), own.min(&factor_above.0[row]));
+            let inflow = (east - west) + (top - &vertical.0[row]) + (south - north);
+            top.store(&mut vertical.0[row]);
+            advance(here, inflow, &cooling.0[row], &response.0[row], dither).store(&mut heat.0[row]);
+            (north, here, own) = (south, next, next_factor);
         }
     }
 }
 
-/// Asks for the heat and the materials of the next band but one after `band`.
-#[inline(always)]
-fn fetch_ahead(chunk: &Chunk, bands: Bands, band: usize) {
-    if let Some(ahead) = (bands & Bands(u64::MAX << band)).nth(2) {
-        prefetch(chunk[Channel::Heat].band(ahead));
-        prefetch(chunk.materials.index_planes()[0].band(ahead));
-    }
-}
+/// The heat and the materials that are needed two layers on, which a band's loop asks for a row at a time.
+struct Ahead(*const Band, *const Band<u8>);
 
-impl Along {
-    /// Computes the flux through the east face of each cell, and adds those through the band's two sides.
+impl Ahead {
     #[inline(always)]
-    fn fill<S: Simd, const STEEP: bool>(
-        &mut self,
-        simd: S,
-        heat: &Band,
-        factor: &Band,
-        [west, east]: [&[i16; ROWS]; 2],
-    ) {
-        for row in 0..ROWS - 1 {
-            let (next, next_factor) = (&heat.cells()[row * EDGE + 1..], &factor.cells()[row * EDGE + 1..]);
-            let factor = load(simd, &factor.0[row]).min(load_from(simd, next_factor));
-            flux::<S, STEEP>(load(simd, &heat.0[row]), load_from(simd, next), factor)
-                .store(&mut self.0[row][MARGIN..].as_chunks_mut().0[0]);
-        }
-        // There is no cell to load after the last row.
-        let (last, factor) = (load(simd, &heat.0[ROWS - 1]), load(simd, &factor.0[ROWS - 1]));
-        flux::<S, STEEP>(last, last.east_of(0), factor.min(factor.east_of(0)))
-            .store(&mut self.0[ROWS - 1][MARGIN..].as_chunks_mut().0[0]);
-        for (row, out) in self.0.iter_mut().enumerate() {
-            (out[MARGIN - 1], out[MARGIN + EDGE - 1]) = (west[row], east[row]);
-        }
+    fn of(chunk: &Chunk, band: usize) -> Self {
+        let band = (band + 4) % BANDS;
+        Self(chunk[Channel::Heat].band(band), chunk.materials.index_planes()[0].band(band))
+    }
+
+    #[inline(always)]
+    fn fetch(&self, row: usize) {
+        prefetch(self.0, row);
+        prefetch(self.1, row / 2);
     }
 }

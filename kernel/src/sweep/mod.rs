@@ -14,6 +14,7 @@
 
 mod classify;
 mod effects;
+mod faces;
 mod facts;
 mod flow;
 mod heat;
@@ -27,7 +28,8 @@ mod worker;
 pub(crate) use classify::{Classifier, Site};
 use emberfield_layout::{Bands, ChunkMap, EDGE, ROWS};
 use emberfield_scheduler::{COLOURS, Scheduler, colour};
-pub(crate) use facts::{BodySignal, FACE_STEPS, Facts};
+pub(crate) use faces::FACE_STEPS;
+pub(crate) use facts::{BodySignal, Facts};
 pub(crate) use publish::Published;
 use worker::Worker;
 
@@ -169,6 +171,7 @@ impl Sweeper {
             let Slot { chunk, facts, .. } = &mut cells.slots[slot as usize];
             let facts = facts.get_or_insert_with(|| Facts::new(now.tables.program.set_words()));
             [facts.active, facts.needed] = self.plans[slot as usize].map(|bands| bands & chunk.materials.present());
+            facts.turn_over(&mut self.published[slot as usize]);
             unknown += (facts.needed & !facts.known).size() as u64;
             needed += (facts.needed & !facts.published).size() as u64;
         }
@@ -190,7 +193,7 @@ impl Sweeper {
                 |_, number, published, _| {
                     if let Slot { chunk, facts: Some(facts), .. } = &cells.slots[number as usize] {
                         let published = published.get_or_insert_with(|| Published::new(program));
-                        dispatch!(now.level, simd => published.update(simd, program, chunk, facts));
+                        dispatch!(now.level, simd => published.complete(simd, program, chunk, facts));
                     }
                 },
             );

@@ -1,9 +1,12 @@
 //! What a chunk shows its neighbours for the length of a tick: where its sources and walls are, and
 //! the levels that its faces conduct. The sweep reads this, and so never sees a half-updated chunk.
+//!
+//! While a band is still in the cache, the sweep writes the next tick's into a second copy.
 
-use emberfield_layout::{Bands, Channel, Chunk, EDGE, Mask, ROWS};
+use emberfield_layout::{BANDS, Bands, Channel, Chunk, EDGE, Mask, Row};
 
-use super::facts::{Faces, Facts, Shelf, rim_row};
+use super::faces::{Faces, rim_row};
+use super::facts::{Conditions, Facts};
 use crate::simd::*;
 use crate::tables::{Program, SignalKind, set};
 
@@ -11,97 +14,134 @@ use crate::tables::{Program, SignalKind, set};
 pub(crate) struct Published {
     /// The signals that any band sends.
     pub signals: u64,
-    /// For each signal and then for walls, the bands that have any.
-    live: Vec<Bands>,
-    masks: Shelf<Mask>,
-    faces: Vec<Option<Box<Faces>>>,
+    /// For each signal, and then for walls.
+    sent: Vec<Sent>,
+}
+
+#[derive(Debug, Default)]
+struct Sent {
+    /// The bands that have a source.
+    live: Bands,
+    masks: Option<Box<[Mask; BANDS]>>,
+    faces: Option<Box<Faces>>,
+}
+
+impl Sent {
+    #[inline(always)]
+    fn set<S: Simd>(&mut self, band: usize, sources: Option<Lanes<S>>) {
+        self.live.set(band, sources.is_some());
+        if let Some(sources) = sources {
+            let mask = &mut self.masks.get_or_insert_with(no_masks)[band];
+            prefetch(mask, 2);
+            sources.store(&mut mask.0);
+        }
+    }
+}
+
+#[cold]
+fn no_masks() -> Box<[Mask; BANDS]> {
+    Box::new([Mask::NONE; BANDS])
 }
 
 impl Published {
     pub fn new(program: &Program) -> Box<Self> {
-        let signals = program.signals.len();
-        let faces = std::iter::repeat_with(|| None).take(signals).collect();
-        Box::new(Self { signals: 0, live: vec![Bands::NONE; signals + 1], masks: Shelf::new(signals + 1), faces })
+        Box::new(Self { signals: 0, sent: (0..=program.signals.len()).map(|_| Sent::default()).collect() })
     }
 
     /// The bands that send `signal`. The number after the last signal's stands for walls.
     #[inline(always)]
     pub fn live(&self, signal: usize) -> Bands {
-        self.live[signal]
+        self.sent[signal].live
     }
 
     /// The cells of a band that send `signal`, if there are any.
     #[inline(always)]
     pub fn sources(&self, signal: usize, band: usize) -> Option<&Mask> {
-        self.live[signal].has(band).then(|| &self.masks.get(band)[signal])
+        let sent = &self.sent[signal];
+        sent.masks.as_ref().filter(|_| sent.live.has(band)).map(|masks| &masks[band % BANDS])
     }
 
     /// The levels of a flow's sources on the chunk's faces.
+    #[inline(always)]
     pub fn faces(&self, signal: usize) -> Option<&Faces> {
-        self.faces[signal].as_deref()
+        self.sent[signal].faces.as_deref()
     }
 
+    /// Writes the bands that the sweep has not, and withdraws those that are out of date.
     #[inline(always)]
-    pub fn update<S: Simd>(&mut self, simd: S, program: &Program, chunk: &Chunk, facts: &Facts) {
-        self.masks.reserve(facts.to_publish);
-        let mut ahead = facts.to_publish.skip(2);
+    pub fn complete<S: Simd>(&mut self, simd: S, program: &Program, chunk: &Chunk, facts: &Facts) {
         for band in facts.to_publish {
-            if let Some(next) = ahead.next() {
-                facts.prefetch(next);
-                prefetch(self.masks.get(next));
-                for plane in chunk.planes[1..4].iter().filter(|plane| plane.exists()) {
-                    prefetch(&plane.band(next).0[rim_row(next)]);
-                }
-            }
-            let (conditions, sets) = (&facts.conditions.get(band)[0], facts.sets.get(band));
-            let masks = self.masks.get_mut(band);
-            for (number, signal) in program.signals.iter().enumerate() {
-                masks[number] = conditions.select(sets, signal.source);
-                let mut sends = any(simd, &masks[number]);
-                if let SignalKind::Flow(channel) = signal.kind {
-                    sends &= chunk[channel].used().has(band);
-                    if sends {
-                        let faces = self.faces[number].get_or_insert_with(Faces::new);
-                        let sides = &conditions.level_sides[channel as usize - 1];
-                        show_faces(simd, (chunk, channel, band), &masks[number], sides, faces);
-                    }
-                }
-                self.live[number].set(band, sends);
-            }
-            masks[program.signals.len()] = sets[set::WALL];
-            self.live[program.signals.len()].set(band, any(simd, &sets[set::WALL]));
+            self.write(simd, program, chunk, band, (&facts.conditions.get(band)[0], facts.sets.get(band)));
         }
-        self.live.iter_mut().for_each(|live| *live &= facts.published);
         self.signals = 0;
-        for (number, (faces, &live)) in self.faces.iter_mut().zip(&self.live).enumerate() {
-            self.signals |= u64::from(live.some()) << number;
-            faces.iter_mut().for_each(|faces| faces.live = live);
+        for (number, sent) in self.sent.iter_mut().enumerate() {
+            sent.live &= facts.published;
+            sent.faces.iter_mut().for_each(|faces| faces.live = sent.live);
+            if number < program.signals.len() {
+                self.signals |= u64::from(sent.live.some()) << number;
+            }
         }
+    }
+
+    /// Writes one band.
+    #[inline(never)]
+    pub fn write<S: Simd>(
+        &mut self,
+        simd: S,
+        program: &Program,
+        chunk: &Chunk,
+        band: usize,
+        (conditions, sets): (&Conditions, &[Mask]),
+    ) {
+        apart!(simd, {
+            for (signal, sent) in program.signals.iter().zip(&mut self.sent) {
+                let flow = if let SignalKind::Flow(channel) = signal.kind { Some(channel) } else { None };
+                let sources = match flow.is_none_or(|channel| chunk[channel].used().has(band)) {
+                    true => conditions.select(simd, sets, signal.source),
+                    false => None,
+                };
+                sent.set(band, sources);
+                if let (Some(sources), Some(channel)) = (sources, flow) {
+                    let sides = &conditions.level_sides[channel as usize - 1];
+                    show_faces(simd, (chunk, channel, band), sources, sides, sent.faces.get_or_insert_with(Faces::new));
+                }
+            }
+            self.sent[program.signals.len()].set(band, load(simd, &sets[set::WALL].0).if_any());
+        });
     }
 
     pub fn memory(&self) -> usize {
-        self.masks.memory() + self.faces.iter().flatten().count() * size_of::<Faces>()
+        let each =
+            |sent: &Sent| sent.masks.as_deref().map_or(0, size_of_val) + sent.faces.as_deref().map_or(0, size_of_val);
+        self.sent.iter().map(each).sum()
     }
 }
+
+/// In both lanes of each pair, the bit that stands for the row with that pair's number.
+const ROW_BITS: Row = {
+    let (mut bits, mut lane) = ([0; EDGE], 0);
+    while lane < EDGE {
+        bits[lane] = (0x8000_u16 >> (lane / 2)) as i16;
+        lane += 1;
+    }
+    bits
+};
 
 #[inline(always)]
 fn show_faces<S: Simd>(
     simd: S,
     (chunk, channel, band): (&Chunk, Channel, usize),
-    sources: &Mask,
-    sides: &[i16; EDGE],
+    sources: Lanes<S>,
+    sides: &Row,
     faces: &mut Faces,
 ) {
-    let levels = chunk[channel].band(band);
-    let [shown_sides, shown_rim] = &mut faces.edges[band];
-    for (side, x) in [0, EDGE - 1].into_iter().enumerate() {
-        for row in 0..ROWS {
-            shown_sides[side * ROWS + row] = if sources.has(row, x) { sides[side * ROWS + row] } else { 0 };
-        }
-    }
-    let rim = rim_row(band);
-    (load(simd, &levels.0[rim]) & ((load(simd, &sources.0) << rim as u32) >> 15)).store(shown_rim);
+    let (levels, rim, mask) = (chunk[channel].band(band), rim_row(band), to_mask(sources));
+    let on_sides = (splat_pair(simd, [mask.0[0], mask.0[EDGE - 1]]) & &ROW_BITS).equals(&ROW_BITS);
+    prefetch(&faces.sides[band], 2);
+    (on_sides & sides).store(&mut faces.sides[band]);
+    prefetch(faces.rim_mut(band), 1);
+    (((sources << rim as u32) >> 15) & &levels.0[rim]).store(faces.rim_mut(band));
     if let Some(cap) = Faces::cap_of(band) {
-        super::flow::keep_only(simd, levels, sources, &mut faces.caps[cap]);
+        super::flow::keep_only(simd, levels, &mask, &mut faces.caps[cap]);
     }
 }

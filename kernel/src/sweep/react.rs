@@ -13,7 +13,7 @@ use crate::chance::{Chance, Purpose};
 use crate::event::{Cause, Turned};
 use crate::simd::*;
 use crate::tables::{Effect, Reach, Step, set};
-use crate::{MaterialId, State, States};
+use crate::{MaterialId, State};
 
 /// Scratch space for a band's reactions.
 #[derive(Default)]
@@ -21,6 +21,8 @@ pub(crate) struct Reactor {
     pub receiver: Receiver,
     /// The steps that can do anything in the chunk in hand.
     pub steps: Vec<Step>,
+    /// What the next band reads.
+    pub wanted: Wanted,
     drafts: Drafts,
     response: [Band; 1],
 }
@@ -60,35 +62,38 @@ impl Reactor {
         chunk: &mut Chunk,
         facts: &mut Facts,
         classifier: &mut Classifier,
-    ) -> Mask {
+    ) -> Lanes<S> {
         let band = with.band;
         let (conditions, sets) = (&facts.conditions.get(band)[0], facts.sets.get(band));
         let exposed = facts.exposed.as_ref().map_or(&Mask::NONE, |exposed| &exposed[band]);
         self.drafts.started = [false; 4];
         self.receiver.start_band();
         let mut restless = self.apply_rules(simd, with, chunk, (conditions, sets, exposed), classifier);
-        self.hold(simd, chunk, band, &sets[set::HOLDS_HEAT], classifier);
+        self.hold(simd, chunk, band, load(simd, &sets[set::HOLDS_HEAT].0), classifier);
         let mut changed = self.commit(simd, with, chunk);
 
-        let triggered = conditions.any_of(States::from_iter([State::Burning, State::Electrified]));
-        let triggered = triggered & sets[set::EXPLOSIVE] & !conditions.protected;
-        if any(simd, &triggered) {
+        let (burning, explosive) = (load(simd, &conditions.states[State::Burning as usize].0), &sets[set::EXPLOSIVE].0);
+        let triggered = (burning | &conditions.states[State::Electrified as usize].0) & explosive;
+        if let Some(triggered) = (triggered & !load(simd, &conditions.protected.0)).if_any() {
             restless = true;
-            facts.outcome.triggered.extend(triggered.cells().map(|(row, x)| LocalCell::new(band, row, x)));
+            facts.outcome.triggered.extend(to_mask(triggered).cells().map(|(row, x)| LocalCell::new(band, row, x)));
         }
-        let burning = conditions.state(State::Burning)
-            & sets[set::IGNITABLE]
-            & !sets[set::ALWAYS_BURNING]
-            & !sets[set::EXPLOSIVE];
-        let mut burnt = Mask::NONE;
-        if any(simd, &burning) {
+        let burning = burning & &sets[set::IGNITABLE].0 & !(load(simd, &sets[set::ALWAYS_BURNING].0) | explosive);
+        let mut burnt = splat(simd, 0);
+        if burning.any() {
             (restless, facts.outcome.written) = (true, true);
             expand(simd, &chunk.materials, band, [&classifier.palette.fuel], &mut classifier.looked_up);
-            burnt = effects::burn(simd, chunk[Channel::FuelSpent].band_mut(band), &burning, &classifier.looked_up[0]);
+            burnt = effects::burn(simd, chunk[Channel::FuelSpent].band_mut(band), burning, &classifier.looked_up[0]);
         }
-        let turning = burnt | conditions.melting | conditions.freezing;
-        if any(simd, &turning) {
-            turn(with, chunk, [&turning, &burnt, &conditions.melting], &classifier.ambient, &mut facts.outcome);
+        let turning = burnt | &conditions.melting.0 | &conditions.freezing.0;
+        if turning.any() {
+            turn(
+                with,
+                chunk,
+                [&to_mask(turning), &to_mask(burnt), &conditions.melting],
+                &classifier.ambient,
+                &mut facts.outcome,
+            );
             classifier.palette.prepare(chunk.materials.palette(), with.pass.tables, with.pass.tick);
             facts.sorted.set(band, false);
             changed |= turning;
@@ -116,18 +121,19 @@ impl Reactor {
             if matches!(step.reach, Reach::Signal(signal) if !self.receiver.may_receive(band, signal)) {
                 continue;
             }
-            let mut cells = conditions.select(sets, step.to);
+            let Some(mut cells) = conditions.select(simd, sets, step.to) else { continue };
             match step.reach {
-                Reach::Own => cells &= conditions.select(sets, step.from),
-                Reach::Weather => cells &= *exposed,
+                Reach::Own => cells &= conditions.select(simd, sets, step.from).unwrap_or(splat(simd, 0)),
+                Reach::Weather => cells &= &exposed.0,
                 Reach::Signal(_) | Reach::Submerged => {}
             }
             if step.channel == Channel::Heat {
-                cells &= !(sets[set::HOLDS_HEAT] | conditions.protected);
+                cells &= !(load(simd, &sets[set::HOLDS_HEAT].0) | &conditions.protected.0);
             }
-            if !any(simd, &cells) {
+            if !cells.any() {
                 continue;
             }
+            self.wanted.fetch_some();
             let received = match step.reach {
                 Reach::Signal(signal) => match self.receiver.receive(simd, &with.senders, chunk, band, signal) {
                     None => continue,
@@ -135,9 +141,9 @@ impl Reactor {
                 },
                 _ => None,
             };
-            let (values, targets) = (self.drafts.of(chunk, step.channel, band), (&cells, received));
+            let (values, targets) = (self.drafts.of(chunk, step.channel, band), (cells, received));
             match step.effect {
-                Effect::Conduct { loss } => effects::conduct(simd, values, &cells, received.unwrap_or(i16::ZERO), loss),
+                Effect::Conduct { loss } => effects::conduct(simd, values, cells, received.unwrap_or(i16::ZERO), loss),
                 Effect::Add { gain, rises, bound } if step.channel != Channel::Heat => match rises {
                     true => effects::add_level::<S, true>(simd, values, targets, gain, bound),
                     false => effects::add_level::<S, false>(simd, values, targets, gain, bound),
@@ -161,10 +167,17 @@ impl Reactor {
     }
 
     #[inline(always)]
-    fn hold<S: Simd>(&mut self, simd: S, chunk: &Chunk, band: usize, holds_heat: &Mask, classifier: &mut Classifier) {
+    fn hold<S: Simd>(
+        &mut self,
+        simd: S,
+        chunk: &Chunk,
+        band: usize,
+        holds_heat: Lanes<S>,
+        classifier: &mut Classifier,
+    ) {
         let Classifier { palette, ambient, looked_up, .. } = classifier;
         for (quantity, &channel) in Channel::ALL[..4].iter().enumerate() {
-            if palette.holds[quantity] && (channel != Channel::Heat || any(simd, holds_heat)) {
+            if palette.holds[quantity] && (channel != Channel::Heat || holds_heat.any()) {
                 expand(simd, &chunk.materials, band, [&palette.held[quantity]], looked_up);
                 let values = self.drafts.of(chunk, channel, band);
                 if channel == Channel::Heat {
@@ -180,13 +193,14 @@ impl Reactor {
 
     /// Writes the drafts that differ from their planes, and returns the cells in which they do.
     #[inline(always)]
-    fn commit<S: Simd>(&mut self, simd: S, with: &Reagents<'_>, chunk: &mut Chunk) -> Mask {
-        let mut changed = Mask::NONE;
+    fn commit<S: Simd>(&mut self, simd: S, with: &Reagents<'_>, chunk: &mut Chunk) -> Lanes<S> {
+        let mut changed = splat(simd, 0);
         for (quantity, &channel) in Channel::ALL[..4].iter().enumerate() {
             if self.drafts.started[quantity] {
                 let (old, new) = (chunk[channel].band(with.band), &self.drafts.bands[quantity]);
                 let differs = !mask_where!(simd, |row| load(simd, &old.0[row]).equals(load(simd, &new.0[row])));
-                if any(simd, &differs) {
+                if differs.any() {
+                    self.wanted.fetch_some();
                     self.receiver.before_writing(simd, &with.senders, chunk, with.band, channel);
                     *chunk[channel].band_mut(with.band) = *new;
                     changed |= differs;

@@ -1,9 +1,10 @@
 //! What each cell of a band receives of each signal, from cells and from bodies. A signal is gathered
 //! when the first rule needs it, and then shared by the rest.
 
-use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, Mask, ROWS};
+use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, ROWS};
 
-use super::facts::{BodySignal, Boundary, FACE_STEPS};
+use super::faces::{Boundary, FACE_STEPS};
+use super::facts::BodySignal;
 use super::flow::Flow;
 use super::publish::Published;
 use super::spread::{Adder, Around, Halo};
@@ -17,9 +18,9 @@ const MIDDLE: usize = 13;
 #[derive(Default)]
 pub(crate) struct Receiver {
     /// By signal. Each has the one or the other.
-    halos: Vec<Option<Box<Halo>>>,
+    halos: Vec<Halo>,
     flows: Vec<Option<Box<Flow>>>,
-    walls: Box<Halo>,
+    walls: Halo,
     adder: Adder,
     received: Vec<Band>,
     in_zone: Band,
@@ -45,7 +46,7 @@ impl Receiver {
         let signals = tables.program.signals.len();
         if self.received.len() < signals {
             self.received.resize(signals, Band::default());
-            self.halos.resize_with(signals, || None);
+            self.halos.resize_with(signals, Halo::default);
             self.flows.resize_with(signals, || None);
         }
         let mut near = around.iter().flatten().fold(0, |near, published| near | published.signals);
@@ -62,7 +63,7 @@ impl Receiver {
             near |= 1 << sent.signal;
             self.within_reach[usize::from(sent.signal)][1].set(sent.cell.band(), true);
         }
-        self.halos.iter_mut().flatten().chain([&mut self.walls]).for_each(|halo| halo.reset());
+        self.halos.iter_mut().chain([&mut self.walls]).for_each(Halo::reset);
         self.flows.iter_mut().flatten().for_each(|flow| flow.reset());
         near
     }
@@ -168,18 +169,18 @@ impl Receiver {
         signal: usize,
     ) -> bool {
         let Senders { tables, position, around, .. } = *senders;
-        let (sources, reach) = (self.halos[signal].get_or_insert_default(), tables.program.reach);
-        if !sources.cover(around, signal, band, reach) {
+        let (sources, reach) = (&mut self.halos[signal], tables.program.reach);
+        if !sources.cover(simd, around, signal, band, reach) {
             return false;
         }
         let shieldable = spread.stencils[0].taps.last().is_some_and(|tap| !tap.touches);
-        let walled = shieldable && self.walls.cover(around, tables.program.signals.len(), band, reach);
-        let walls = walled.then_some(&*self.walls);
+        let walled = shieldable && self.walls.cover(simd, around, tables.program.signals.len(), band, reach);
+        let walls = walled.then_some(&self.walls);
         let (received, mut reaches) = (&mut self.received[signal], false);
         let zones = std::iter::once(None).chain(tables.surroundings.blowing().map(Some));
         for (stencil, zone) in spread.stencils.iter().zip(zones) {
-            let cells = zone.map_or(Mask::ALL, |zone| zone.mask(position, band));
-            if !cells.some() {
+            let cells = zone.map(|zone| zone.mask(position, band));
+            if cells.as_ref().is_some_and(|cells| !cells.some()) {
                 continue;
             }
             let out = if zone.is_some() { &mut self.in_zone } else { &mut *received };
@@ -188,8 +189,8 @@ impl Receiver {
                 *out = Band::default();
             }
             reaches |= any;
-            if zone.is_some() {
-                let mut cells = RowsOf::new(simd, &cells);
+            if let Some(cells) = cells {
+                let mut cells = RowsOf::new(load(simd, &cells.0));
                 for row in 0..ROWS {
                     cells.next().select(&self.in_zone.0[row], &received.0[row]).store(&mut received.0[row]);
                 }

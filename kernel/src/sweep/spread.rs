@@ -4,88 +4,117 @@
 //! shifted, less the cells that walls shield. A carry-save adder sums the taps into one mask for each
 //! bit of the total, and a transposition turns those into a number for each cell.
 
-use emberfield_layout::{Band, EDGE, Mask, ROWS, Row};
+use emberfield_layout::{Band, EDGE, Mask, ROWS};
 
 use super::publish::Published;
 use crate::simd::*;
 use crate::tables::{MOST_REACH, Stencil};
 
 const LAYERS: usize = EDGE + 2 * MOST_REACH;
-/// Lanes before a padded row's own, which keeps those aligned.
-const MARGIN: usize = 16;
 
 /// What the 27 chunks round and including one have published, by x, then z, then y.
 pub(crate) type Around<'a> = [Option<&'a Published>; 27];
 
-/// One signal's masks for a chunk and a margin round it, copied as they are needed.
-#[repr(align(64))]
+/// One signal's masks for the layers round the band in hand, shifted by every offset in x and z.
 pub(crate) struct Halo {
-    /// By layer, then band from the one north of the chunk to the one south of it.
-    masks: [[[i16; EDGE + 2 * MARGIN]; 4]; LAYERS],
-    /// For each layer, a bit for each band.
-    copied: [u8; LAYERS],
-    /// For each of `masks`, the rows in which any cell is set.
-    rows: [[u16; 4]; LAYERS],
+    /// A square of masks for each of a ring of bands, after one that is empty.
+    squares: Vec<Mask>,
+    /// Masks along the side of a square.
+    side: usize,
+    /// For each half of the chunk, the first layer that is not in the ring. Layer 0 is `reach` below the chunk.
+    next_layer: [usize; 2],
+    /// For each half and each layer, where in `squares` its unshifted mask is.
+    middles: [[u16; LAYERS]; 2],
 }
 
 impl Default for Halo {
     fn default() -> Self {
-        Self { masks: [[[0; EDGE + 2 * MARGIN]; 4]; LAYERS], copied: [0; LAYERS], rows: [[0; 4]; LAYERS] }
+        Self { squares: Vec::new(), side: 0, next_layer: [0; 2], middles: [[0; LAYERS]; 2] }
     }
 }
 
 impl Halo {
-    /// Starts on another chunk.
+    /// Starts on another chunk, whose bands must then be covered upwards.
     pub fn reset(&mut self) {
-        self.copied = [0; LAYERS];
+        self.next_layer = [0; 2];
     }
 
-    /// Copies all that is within `reach` of a band, and says whether any of it may be set.
+    /// Takes in all that is within `reach` of a band, and says whether any of it is set.
     #[inline(always)]
-    pub fn cover(&mut self, around: &Around<'_>, signal: usize, band: usize, reach: usize) -> bool {
-        let (middle, wanted) = (band / 2 + MOST_REACH, 0b111_u8 << (band % 2));
-        let mut near = 0;
-        for layer in middle - reach..=middle + reach {
-            for strip in emberfield_layout::Bands((wanted & !self.copied[layer]).into()) {
-                self.copy(around, signal, layer, strip % 4);
+    pub fn cover<S: Simd>(&mut self, simd: S, around: &Around<'_>, signal: usize, band: usize, reach: usize) -> bool {
+        let (half, lowest, side) = (band % 2, band / 2, 2 * reach + 1);
+        if self.side != side {
+            (self.side, self.squares) = (side, vec![Mask::NONE; (1 + 2 * side) * side * side]);
+        }
+        let (area, first) = (side * side, self.next_layer[half].max(lowest));
+        for layer in first..lowest + side {
+            let start = (1 + 2 * (layer as u8 % side as u8) as usize + half) * area;
+            let y = layer + EDGE - reach;
+            let any = shift_all(simd, (around, signal), (y, half), reach, &mut self.squares[start..][..area]);
+            self.middles[half][layer] = (if any { start } else { 0 } + area / 2) as u16;
+        }
+        self.next_layer[half] = lowest + side;
+        self.middles[half][lowest..][..side].iter().any(|&middle| usize::from(middle) > area)
+    }
+
+    /// The mask that has, for each cell of a covered band, the bit of the cell `offset` away.
+    #[inline(always)]
+    fn shifted(&self, band: usize, [x, y, z]: [i32; 3]) -> &Mask {
+        let middle = self.middles[band % 2][(band / 2 + self.side / 2).wrapping_add_signed(y as isize)];
+        &self.squares[usize::from(middle).wrapping_add_signed(z as isize * self.side as isize + x as isize)]
+    }
+}
+
+/// Fills a square with the masks of one half of a layer, counted from the bottom of the chunks below, unless
+/// nothing is within `reach` of it.
+#[inline(always)]
+fn shift_all<S: Simd>(
+    simd: S,
+    (around, signal): (&Around<'_>, usize),
+    (y, half): (usize, usize),
+    reach: usize,
+    square: &mut [Mask],
+) -> bool {
+    // The band and the eight round it, by z and then x.
+    let (mut near, mut any) = ([[&Mask::NONE; 3]; 3], false);
+    for (z, near) in near.iter_mut().enumerate() {
+        let (first, band) = (y / EDGE * 9 + (half + z).div_ceil(2) * 3, y % EDGE * 2 + (half + z + 1) % 2);
+        for (near, published) in near.iter_mut().zip(&around[first..][..3]) {
+            if let Some(sources) = published.and_then(|published| published.sources(signal, band)) {
+                prefetch(sources, 2);
+                (*near, any) = (sources, true);
             }
-            self.copied[layer] |= wanted;
-            let rows = &self.rows[layer][band % 2..];
-            near |= rows[0] << (ROWS - reach) | rows[1] | rows[2] >> (ROWS - reach);
-        }
-        near != 0
-    }
-
-    #[inline(always)]
-    fn copy(&mut self, around: &Around<'_>, signal: usize, layer: usize, strip: usize) {
-        let y = layer + EDGE - MOST_REACH;
-        let (first, band) = (y / EDGE * 9 + strip.div_ceil(2) * 3, y % EDGE * 2 + (strip + 1) % 2);
-        let mask = |x: usize| {
-            &around[first + x].and_then(|published| published.sources(signal, band)).unwrap_or(&Mask::NONE).0
-        };
-        let (west, middle, east) = (mask(0), mask(1), mask(2));
-        let padded = &mut self.masks[layer][strip];
-        padded[MARGIN - MOST_REACH..MARGIN].copy_from_slice(&west[EDGE - MOST_REACH..]);
-        padded[MARGIN..MARGIN + EDGE].copy_from_slice(middle);
-        padded[MARGIN + EDGE..][..MOST_REACH].copy_from_slice(&east[..MOST_REACH]);
-        let words = |lanes: &Row| bytemuck::cast::<_, [u64; 8]>(*lanes);
-        let all = words(middle).iter().fold(words(west)[7] | words(east)[0], |all, word| all | word);
-        self.rows[layer][strip] = (all | all >> 16 | all >> 32 | all >> 48) as u16;
-    }
-
-    /// The mask that has, for each cell of a band, the bit of the cell `offset` away.
-    #[inline(always)]
-    fn shifted<S: Simd>(&self, simd: S, band: usize, [x, y, z]: [i32; 3]) -> Lanes<S> {
-        let strips = &self.masks[(band / 2 + MOST_REACH).wrapping_add_signed(y as isize)];
-        let (first, lane) = (band % 2 + usize::from(z >= 0), MARGIN.wrapping_add_signed(x as isize) % EDGE);
-        let north = load_from(simd, &strips[first][lane..]);
-        let rows = z as u32 % ROWS as u32;
-        if rows == 0 {
-            north
-        } else {
-            north << rows | load_from(simd, &strips[first + 1][lane..]).shift_down(ROWS as u32 - rows)
         }
     }
+    if !any {
+        return false;
+    }
+    let mut reached = splat(simd, 0);
+    for (z, out) in square.chunks_exact_mut(2 * reach + 1).enumerate() {
+        let (strip, rows) = (usize::from(z >= reach), (z + ROWS - reach) as u32 % ROWS as u32);
+        macro_rules! shifted {
+            ($x:expr) => {{
+                let north = load(simd, &near[strip][$x].0);
+                if rows == 0 {
+                    north
+                } else {
+                    north << rows | load(simd, &near[strip + 1][$x].0).shift_down(ROWS as u32 - rows)
+                }
+            }};
+        }
+        let (mut beyond_west, mut west, mut beyond_east) = (shifted!(0), shifted!(1), shifted!(2));
+        let mut east = west;
+        reached |= west;
+        west.store(&mut out[reach].0);
+        for x in 1..=reach {
+            (west, east) = (west.west_of(beyond_west), east.east_of(beyond_east));
+            (beyond_west, beyond_east) = (beyond_west.west_of(0), beyond_east.east_of(0));
+            reached |= west | east;
+            west.store(&mut out[reach - x].0);
+            east.store(&mut out[reach + x].0);
+        }
+    }
+    reached.any()
 }
 
 /// Scratch space for summing a stencil.
@@ -115,7 +144,7 @@ impl Adder {
         let (wires, through) = (&mut self.wires[..], &mut self.through[..]);
         let mut reached = splat(simd, 0);
         for (wire, tap) in (1..).zip(&stencil.taps) {
-            let mut hits = sources.shifted(simd, band, tap.offset);
+            let mut hits = load(simd, &sources.shifted(band, tap.offset).0);
             if let Some(walls) = walls {
                 let mut open = splat(simd, -i16::from(tap.touches));
                 for nearer in tap.via {
@@ -123,13 +152,13 @@ impl Adder {
                 }
                 hits &= open;
                 if tap.relays {
-                    through[wire] = to_mask(open & !walls.shifted(simd, band, tap.offset));
+                    through[wire] = to_mask(open & !load(simd, &walls.shifted(band, tap.offset).0));
                 }
             }
             reached |= hits;
             wires[wire] = to_mask(hits);
         }
-        if !any(simd, &to_mask(reached)) {
+        if !reached.any() {
             return false;
         }
         let mut carry = stencil.taps.len() + 1;

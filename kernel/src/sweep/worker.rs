@@ -1,19 +1,21 @@
 //! What one thread does to one chunk in each phase of the sweep.
 
-use emberfield_layout::{BANDS, Bands, Channel, Chunk};
+use emberfield_layout::{BANDS, Bands, Channel, Chunk, ROWS};
 use emberfield_scheduler::{Others, colour};
 
 use super::Pass;
-use super::classify::{Classifier, Site};
-use super::facts::{Boundary, FACE_STEPS, Faces, Facts};
+use super::classify::{Classifier, Site, stir_of};
+use super::faces::{Boundary, FACE_STEPS, Faces};
+use super::facts::{Edges, Facts};
 use super::heat::{Diffusion, Neighbour, is_steep};
+use super::publish::Published;
 use super::react::{Reactor, Reagents};
 use super::signals::Senders;
 use super::spread::Around;
 use crate::States;
 use crate::cells::Slot;
 use crate::simd::*;
-use crate::tables::{Reach, set};
+use crate::tables::Reach;
 
 /// A thread's scratch space.
 #[derive(Default)]
@@ -48,7 +50,6 @@ impl Worker {
                 update(simd, &mut self.classifier, site, chunk, band, facts);
             });
         }
-        facts.published &= facts.known;
         facts.to_publish = facts.needed & !facts.published;
         facts.published |= facts.needed;
     }
@@ -61,48 +62,51 @@ impl Worker {
             let other = others.get(pass.map.neighbours(number).at(step)?)?;
             Some((&other.chunk, other.facts.as_deref()?))
         });
-        let first_colour = colour(pass.map.position(number).0) == 0;
-        dispatch!(pass.level, simd => self.move_heat(simd, pass, chunk, facts, neighbours, first_colour));
-        dispatch!(pass.level, simd => self.react(simd, pass, number, chunk, facts));
+        let mut flux = facts.flux.take();
+        let boundary = self.meet_neighbours(pass, number, (chunk, facts), neighbours, &mut flux);
+        dispatch!(pass.level, simd => self.advance(simd, pass, number, chunk, facts, boundary.as_ref()));
+        facts.flux = flux;
     }
 
+    /// The flux through a chunk's boundary, unless no heat moves in or round the chunk on this tick.
+    fn meet_neighbours<'a>(
+        &mut self,
+        pass: &Pass<'_>,
+        number: u32,
+        (chunk, facts): (&Chunk, &Facts),
+        neighbours: [Neighbour<'a>; 6],
+        flux: &'a mut Option<Box<Faces>>,
+    ) -> Option<Boundary<'a>> {
+        let (palette, warm) = (&self.classifier.palette, chunk[Channel::Heat].exists());
+        if !palette.conducts {
+            return None;
+        }
+        if colour(pass.map.position(number).0) != 0 {
+            // A neighbour of the first colour has been swept, so only the flux that it left can be trusted.
+            let left = neighbours.map(|other| other?.1.flux.as_deref().filter(|flux| flux.live.some()));
+            return (warm || left.iter().any(Option::is_some)).then(|| Boundary::of_neighbours(left));
+        }
+        if !warm && !neighbours.iter().flatten().any(|(other, _)| other[Channel::Heat].exists()) {
+            return None;
+        }
+        let (flux, now) = (flux.get_or_insert_with(Faces::new), (pass.tables, pass.dither));
+        dispatch!(pass.level, simd => self.diffusion.exchange(simd, (chunk, facts, palette), neighbours, now, flux));
+        Some(Boundary::own(flux))
+    }
+
+    /// Does all that a tick does to each active band, while that band is in the cache.
     #[inline(always)]
-    fn move_heat<S: Simd>(
+    fn advance<S: Simd>(
         &mut self,
         simd: S,
         pass: &Pass<'_>,
+        number: u32,
         chunk: &mut Chunk,
         facts: &mut Facts,
-        neighbours: [Neighbour<'_>; 6],
-        first_colour: bool,
+        boundary: Option<&Boundary<'_>>,
     ) {
-        let palette = &self.classifier.palette;
-        // A neighbour of the first colour has been swept, so only the flux that it left can be trusted.
-        let left = neighbours.map(|other| other?.1.flux.as_deref().filter(|flux| flux.live.some()));
-        let warm_nearby = match first_colour {
-            true => neighbours.iter().flatten().any(|(other, _)| other[Channel::Heat].exists()),
-            false => left.iter().any(Option::is_some),
-        };
-        if !palette.conducts || !(warm_nearby || chunk[Channel::Heat].exists()) {
-            return self.diffusion.cool(simd, chunk, facts, palette, pass.dither);
-        }
-        if first_colour {
-            let mut flux = facts.flux.take().unwrap_or_else(Faces::new);
-            self.diffusion.exchange(simd, (chunk, facts, palette), neighbours, (pass.tables, pass.dither), &mut flux);
-            facts.flux = Some(flux);
-        }
-        let boundary = facts.flux.as_deref().map_or(Boundary::of_neighbours(left), Boundary::own);
-        let (diffusion, bands, dither) = (&mut self.diffusion, facts.active, pass.dither);
-        match is_steep(facts) {
-            true => apart!(simd, diffusion.diffuse::<S, true>(simd, chunk, bands, palette, &boundary, dither)),
-            false => apart!(simd, diffusion.diffuse::<S, false>(simd, chunk, bands, palette, &boundary, dither)),
-        }
-        facts.outcome.written = true;
-    }
-
-    #[inline(always)]
-    fn react<S: Simd>(&mut self, simd: S, pass: &Pass<'_>, number: u32, chunk: &mut Chunk, facts: &mut Facts) {
-        let (tables, position) = (pass.tables, pass.map.position(number));
+        let Self { classifier, diffusion, reactor } = self;
+        let (site, program, bands) = (pass.site(number), &pass.tables.program, facts.active);
         let mut around: Around<'_> = [None; 27];
         facts.from_bodies.sort_unstable_by_key(|sent| sent.cell.band());
         let bodies = std::mem::take(&mut facts.from_bodies);
@@ -110,53 +114,66 @@ impl Worker {
             for (published, other) in around.iter_mut().zip(pass.map.neighbours(number).each()) {
                 *published = other.and_then(|other| pass.published[other as usize].as_deref());
             }
-            let near = self.reactor.receiver.start_chunk(tables, &around, &bodies);
-            self.reactor.steps.clear();
-            self.reactor.steps.extend(tables.program.steps.iter().filter(|step| match step.reach {
+            let near = reactor.receiver.start_chunk(pass.tables, &around, &bodies);
+            reactor.steps.clear();
+            reactor.steps.extend(program.steps.iter().filter(|step| match step.reach {
                 Reach::Signal(signal) => near >> signal & 1 != 0,
                 _ => step.acts_on_cells(),
             }));
         }
-        let (site, mut ahead) = (pass.site(number), facts.active.skip(1));
-        for band in facts.active {
-            // What was warm has moved, and what is warm now will.
-            let (mut warm, mut stirred) = (load(simd, &facts.edges.get(band)[0].warm.0), splat(simd, 0));
-            if !facts.plain {
-                if let Some(next) = ahead.next() {
-                    fetch(chunk, facts, next);
+        if boundary.is_some() {
+            diffusion.start(chunk, bands);
+        }
+        // What was warm has moved, and what is warm afterwards will.
+        let (mut stir, steep, mut ahead) = (facts.unsettled, boundary.is_some() && is_steep(facts), bands.skip(1));
+        for band in bands {
+            let (palette, dither, which) = (&classifier.palette, pass.dither, (band, bands));
+            match boundary {
+                Some(flux) if steep => {
+                    apart!(simd, diffusion.diffuse::<S, true>(simd, chunk, which, palette, flux, dither))
                 }
-                self.classifier.enter(simd, site, band);
+                Some(flux) => apart!(simd, diffusion.diffuse::<S, false>(simd, chunk, which, palette, flux, dither)),
+                None if facts.warm.has(band) => diffusion.cool(simd, chunk, band, palette, dither),
+                None => {}
+            }
+            let next = ahead.next().unwrap_or(band);
+            (0..size_of::<Edges>() / 64).for_each(|line| prefetch(&facts.edges.get(next)[0], line));
+            if !facts.plain {
+                want(chunk, facts, next, &mut reactor.wanted);
+                classifier.enter(simd, site, band);
                 let in_band = bodies.partition_point(|sent| sent.cell.band() < band)
                     ..bodies.partition_point(|sent| sent.cell.band() <= band);
-                let with = Reagents {
-                    pass,
-                    band,
-                    senders: Senders { tables, position, around: &around, bodies: &bodies[in_band] },
-                };
-                stirred = load(simd, &self.reactor.react(simd, &with, chunk, facts, &mut self.classifier).0);
+                let senders =
+                    Senders { tables: pass.tables, position: site.position, around: &around, bodies: &bodies[in_band] };
+                let changed = reactor.react(simd, &Reagents { pass, band, senders }, chunk, facts, classifier);
+                stir.merge(stir_of(simd, band, changed, program.reach));
+                reactor.wanted.fetch_all();
             }
-            let changed = update(simd, &mut self.classifier, site, chunk, band, facts);
-            warm |= load(simd, &facts.edges.get(band)[0].warm.0);
-            if !facts.plain {
-                warm &= !load(simd, &facts.sets.get(band)[set::INERT].0);
-            }
+            let changed = update(simd, classifier, site, chunk, band, facts);
             facts.outcome.looks_changed |= !(changed & States::VISIBLE).is_empty();
-            facts.outcome.stir.add(band, &to_mask(stirred | warm), tables.program.reach);
+            if !program.signals.is_empty() && !facts.upcoming_bands.has(band) {
+                let upcoming = facts.upcoming.get_or_insert_with(|| Published::new(program));
+                upcoming.write(simd, program, chunk, band, (&facts.conditions.get(band)[0], facts.sets.get(band)));
+                facts.upcoming_bands.set(band, true);
+            }
         }
-        facts.outcome.written |= facts.outcome.stir.bands.some();
+        stir.merge(facts.unsettled);
+        facts.outcome.stir = stir.within(bands);
+        facts.outcome.written |= boundary.is_some() || facts.outcome.stir.bands.some();
         facts.from_bodies = bodies;
         facts.from_bodies.clear();
     }
 }
 
-/// Asks for all that a band's reactions read, but for its heat, which has just been swept.
+/// Lists what a band's reactions read, but for its heat and its materials.
 #[inline(always)]
-fn fetch(chunk: &Chunk, facts: &Facts, band: usize) {
-    facts.prefetch(band);
+fn want(chunk: &Chunk, facts: &Facts, band: usize, wanted: &mut Wanted) {
+    wanted.add(&facts.conditions.get(band)[0]);
+    wanted.add(&facts.sets.get(band)[..ROWS]);
     for plane in &chunk.planes[Channel::Water as usize..=Channel::FuelSpent as usize] {
         // Flows read a layer ahead.
-        if plane.stored().has(band) {
-            prefetch(plane.band((band + 2) % BANDS));
+        if plane.stored().has((band + 2) % BANDS) {
+            wanted.add(plane.band((band + 2) % BANDS));
         }
     }
 }

@@ -21,7 +21,7 @@ pub struct Surroundings {
     /// The heat lost for each cell of height, and the height in cells from which.
     lapse: (f64, f64),
     pub(crate) climates: Vec<ClimateBox>,
-    protects: Vec<CellBox>,
+    pub(crate) protects: Vec<CellBox>,
     wind: [f64; 3],
     /// Every wind zone, on or off.
     pub wind_zones: Vec<WindZone>,

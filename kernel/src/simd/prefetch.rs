@@ -1,0 +1,54 @@
+//! Asking for memory before it is needed. Bands are too short for the processor to notice the need by itself,
+//! and a long run of requests stalls it as badly as no request, so they are spread among the arithmetic.
+
+const LINE: usize = 64;
+/// Lines that can be asked for at once without waiting.
+const BLOCK: usize = 8;
+
+/// Asks for the cache line that is `lines` past `start`, which need not point at anything.
+#[inline(always)]
+pub(crate) fn prefetch<T>(start: *const T, lines: usize) {
+    let line = start.cast::<i8>().wrapping_add(lines * LINE);
+    #[cfg(target_arch = "x86_64")]
+    #[allow(unsafe_code)]
+    // SAFETY: every x86-64 processor has the instruction, which reads nothing and never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(line);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = line;
+}
+
+/// Blocks of memory that will soon be read.
+#[derive(Default)]
+pub(crate) struct Wanted {
+    blocks: [usize; 16],
+    count: usize,
+}
+
+impl Wanted {
+    #[inline(always)]
+    pub fn add<T: ?Sized>(&mut self, item: &T) {
+        for block in 0..size_of_val(item).div_ceil(BLOCK * LINE) {
+            self.blocks[self.count % 16] = std::ptr::from_ref(item).addr() + block * BLOCK * LINE;
+            self.count += 1;
+        }
+    }
+
+    /// Asks for a little of it.
+    #[inline(always)]
+    pub fn fetch_some(&mut self) {
+        if self.count > 0 {
+            self.count -= 1;
+            (0..BLOCK)
+                .for_each(|line| prefetch(std::ptr::without_provenance::<u8>(self.blocks[self.count % 16]), line));
+        }
+    }
+
+    #[inline(always)]
+    pub fn fetch_all(&mut self) {
+        while self.count > 0 {
+            self.fetch_some();
+        }
+    }
+}
