@@ -53,7 +53,7 @@ fn remains(material: &Material) -> String {
     let draws = &material.burns_into_one_of;
     let left = match draws.len() {
         0 => material.burns_into.clone().unwrap_or_else(|| "air".to_owned()),
-        ..=MOST_NAMED => format!("one of {}", list(draws.keys())),
+        1..=MOST_NAMED => format!("one of {}", list(draws.keys())),
         count => format!("one of {} and {} more", list(draws.keys().take(MOST_NAMED)), count - MOST_NAMED),
     };
     match material.bursts.map(|burst| burst.power).or(material.explosive.map(|blast| blast.power)) {
