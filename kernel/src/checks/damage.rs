@@ -1,17 +1,28 @@
 //! The first half of a check: each burning block is hurt, destroyed, put out, or left to spread.
 
-use emberfield_layout::{BANDS, Band, Bands, Channel, Chunk, ChunkPos, EDGE, Lane, LocalCell, Mask, ROWS};
+use emberfield_layout::{BANDS, Bands, Channel, Chunk, ChunkPos, LocalCell, Mask};
 
-use super::{CheckTraits, LIT, by_water, damage, put_out};
+use super::wear::Wear;
+use super::{LIT, by_water, damage, put_out};
 use crate::cells::{Stir, transform};
 use crate::chance::{Chance, Purpose};
 use crate::event::{Cause, Turned, in_order};
+use crate::simd::{Level, dispatch};
 use crate::tables::Tables;
 use crate::units::Ticks;
 use crate::{MaterialId, World};
 
 /// The cells that still burn, by slot.
 pub(super) type Spreading = Vec<(u32, Box<[Mask; BANDS]>)>;
+
+/// What is the same for every chunk in one check.
+struct Check<'a> {
+    tables: &'a Tables,
+    level: Level,
+    goes_out: Chance,
+    remains: Chance,
+    now: Ticks,
+}
 
 /// One chunk's part of a check.
 struct Job {
@@ -50,8 +61,10 @@ impl World {
             }
         });
         jobs.iter_mut().for_each(|job| std::mem::swap(&mut job.chunk, &mut self.cells.slots[job.slot as usize].chunk));
-        let (seed, tick) = (self.now.seed, self.now.tick);
-        self.scheduler.for_each(&mut jobs, cost, |_, job| job.run(tables, seed, tick, now));
+        let [goes_out, remains] =
+            [Purpose::GoOut, Purpose::Remains].map(|purpose| Chance::new(self.now.seed, self.now.tick, purpose));
+        let check = Check { tables, level: self.level, goes_out, remains, now };
+        self.scheduler.for_each(&mut jobs, cost, |_, job| job.run(&check));
 
         let (mut spreading, mut destroyed) = (Spreading::new(), Vec::new());
         for mut job in jobs {
@@ -84,58 +97,52 @@ impl World {
 }
 
 impl Job {
-    fn run(&mut self, tables: &Tables, seed: u64, tick: Ticks, now: Ticks) {
-        let (goes_out, remains) = (Chance::new(seed, tick, Purpose::GoOut), Chance::new(seed, tick, Purpose::Remains));
-        let traits_of =
-            |&material| Some(tables.traits(material)).filter(|traits| traits.flammable).map(|traits| traits.checks);
-        let palette: Vec<Option<CheckTraits>> = self.chunk.materials.palette().iter().map(traits_of).collect();
+    fn run(&mut self, check: &Check<'_>) {
         let burning =
             (0..BANDS).fold(Bands::NONE, |bands, band| bands | Bands(u64::from(self.lit[band].some()) << band));
         self.chunk[Channel::DamageLow].store(burning);
+        let mut wear = Wear::new(check.tables, self.chunk.materials.palette());
         for band in burning {
-            let Chunk { materials, planes: [.., low, high, flame] } = &mut self.chunk;
-            let (low, flames, mut highs) = (low.band_mut(band), flame.band_mut(band), *high.band(band));
-            let [low_index, high_index]: [&Band<u8>; 2] = materials.index_planes().map(|plane| plane.band(band));
-            let protected = tables.surroundings.protected(self.position, band);
+            let protected = check.tables.surroundings.protected(self.position, band);
             let by_water = self.by_water.as_ref().map_or(Mask::NONE, |masks| masks[band]);
-            let (lit, first_destroyed, spared) = (self.lit[band], self.destroyed.len(), protected | by_water);
-            let rows = lit.0.iter().fold(0, |rows, lane| rows | lane);
-            for row in (0..ROWS).filter(|&row| rows & Mask::bit(row) != 0) {
-                let [first_x, y, z] = self.position.cell(LocalCell::new(band, row, 0));
-                let (flames, low, high) = (&mut flames.0[row], &mut low.0[row], &mut highs.0[row]);
-                for x in 0..EDGE {
-                    if flames[x] != LIT {
-                        continue;
-                    }
-                    let index = usize::from(u16::from_le_bytes([low_index.0[row][x], high_index.0[row][x]]));
-                    let (cell, traits) = ([first_x + x as i32, y, z], palette[index].as_ref());
-                    let Some(traits) = traits.filter(|_| !spared.has(row, x)) else {
-                        let smokes = traits.filter(|_| !protected.has(row, x));
-                        flames[x] = smokes.map_or(0, |traits| put_out(traits, now, &mut self.smoke_ends));
-                        continue;
-                    };
-                    let taken = damage(low[x], high[x]).saturating_add(traits.fire_damage);
-                    (low[x], high[x]) = (taken as i16, (taken >> 16) as i16);
-                    if taken >= traits.max_damage {
-                        let from = materials.palette()[index];
-                        let lottery = tables.traits(from).remains.as_ref();
-                        let to = lottery.map_or(MaterialId::AIR, |lottery| lottery.draw(remains.at(cell)));
-                        self.destroyed.push(Turned { cell, from, to, cause: Cause::Burnt });
-                    } else if goes_out.at(cell).happens(traits.goes_out) {
-                        flames[x] = put_out(traits, now, &mut self.smoke_ends);
-                    }
-                }
+            let (lit, first) = (self.lit[band], self.position.cell(LocalCell::new(band, 0, 0)));
+            let (exposed, entries) = (lit & !(protected | by_water), self.chunk.materials.palette().len());
+            let worn =
+                dispatch!(check.level, simd => wear.apply(simd, &mut self.chunk, first, &exposed, check.goes_out));
+            for (row, x) in (lit & !worn).cells() {
+                let cell = LocalCell::new(band, row, x);
+                self.decide(check, cell, protected.has(row, x), by_water.has(row, x));
+                self.lit[band].set(row, x, self.chunk[Channel::Flame].get(cell) == LIT);
             }
-            if highs != *i16::ZERO {
-                *high.band_mut(band) = highs;
-            }
-            for &Turned { cell, to, .. } in &self.destroyed[first_destroyed..] {
-                transform(&mut self.chunk, LocalCell::of(cell), to, tables.traits(to), || {
-                    tables.surroundings.ambient(cell)
-                });
-            }
-            self.lit[band] = Mask::of(self.chunk[Channel::Flame].band(band), |flame| flame == LIT);
             self.ended.set(band, self.lit[band] != lit);
+            if self.chunk.materials.palette().len() != entries {
+                wear = Wear::new(check.tables, self.chunk.materials.palette());
+            }
+        }
+    }
+
+    /// All that a check can do to one burning block.
+    fn decide(&mut self, check: &Check<'_>, local: LocalCell, protected: bool, by_water: bool) {
+        let (chunk, cell, tables) = (&mut self.chunk, self.position.cell(local), check.tables);
+        let from = chunk.materials.get(local);
+        let traits = tables.traits(from);
+        if protected || !traits.flammable {
+            return chunk[Channel::Flame].set(local, 0);
+        }
+        if !by_water {
+            let taken = damage(chunk[Channel::DamageLow].get(local), chunk[Channel::DamageHigh].get(local));
+            let taken = taken.saturating_add(traits.checks.fire_damage);
+            if taken >= traits.checks.max_damage {
+                let to =
+                    traits.remains.as_ref().map_or(MaterialId::AIR, |lottery| lottery.draw(check.remains.at(cell)));
+                self.destroyed.push(Turned { cell, from, to, cause: Cause::Burnt });
+                return transform(chunk, local, to, tables.traits(to), || tables.surroundings.ambient(cell));
+            }
+            chunk[Channel::DamageLow].set(local, taken as i16);
+            chunk[Channel::DamageHigh].set(local, (taken >> 16) as i16);
+        }
+        if by_water || check.goes_out.at(cell).happens(traits.checks.goes_out) {
+            chunk[Channel::Flame].set(local, put_out(&traits.checks, check.now, &mut self.smoke_ends));
         }
     }
 }

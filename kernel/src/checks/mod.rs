@@ -6,6 +6,7 @@
 mod catch;
 mod damage;
 mod flammability;
+mod wear;
 
 use std::collections::BTreeSet;
 
