@@ -111,13 +111,12 @@ impl Bands {
         Self((self & Self::NORTH).0 << 1 | (self & Self::SOUTH).0 >> 1)
     }
 
-    /// The bands of a chunk within `reach` of any of some bands: of chunks below it, level with it and above.
+    /// The bands of a chunk within `reach` above or below any of some bands: of chunks below it, level with it and above.
     #[inline]
     pub fn near(layers: [Self; 3], reach: usize) -> Self {
-        let near = layers[0].spread_vertically(reach)[2]
+        layers[0].spread_vertically(reach)[2]
             | layers[1].spread_vertically(reach)[1]
-            | layers[2].spread_vertically(reach)[0];
-        near | near.other_halves()
+            | layers[2].spread_vertically(reach)[0]
     }
 
     /// The bands within `layers` above or below the set: in the chunk below, this one and the one above.

@@ -27,12 +27,6 @@ impl Neighbours {
         self.0.iter().map(|&slot| Some(slot).filter(|&slot| slot != ABSENT))
     }
 
-    /// The slots that exist among the nine chunks below, the nine level with it and the nine above.
-    #[inline]
-    pub fn layers(&self) -> [impl Iterator<Item = u32>; 3] {
-        [0, 9, 18].map(|first| self.0[first..first + 9].iter().copied().filter(|&slot| slot != ABSENT))
-    }
-
     #[inline]
     fn place([x, y, z]: [i32; 3]) -> usize {
         (y * 9 + z * 3 + x + 13) as usize

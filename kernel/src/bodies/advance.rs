@@ -3,17 +3,17 @@
 
 use std::sync::Arc;
 
-use emberfield_layout::{Bands, Channel, LocalCell};
+use emberfield_layout::{Bands, Channel, ChunkPos, LocalCell};
 
 use super::commands::Setting;
-use super::reach::{Sight, Sphere, is_shielded};
-use super::send::{BODY_COST, BodyPass, Change, Grid, Kind, ranges, slots_of};
+use super::reach::{Eye, Sphere, is_shielded};
+use super::send::{BODY_COST, Behaviour, BodyPass, Change, Grid, Kind, ranges};
 use super::{Bodies, FINE, Vitals};
 use crate::cells::Cells;
 use crate::chance::{Chance, Purpose};
 use crate::checks::LIT;
 use crate::sweep::Published;
-use crate::tables::{Effect, Reach, Step, Tables};
+use crate::tables::{Effect, Reach, Step, Tables, Traits};
 use crate::units::{self, FULL_WEIGHT};
 use crate::weather::Sky;
 use crate::{BodyId, CellPos, EventKind, MaterialId, State, States, Subject, World, limits};
@@ -49,7 +49,7 @@ impl World {
         if self.now.bodies.count() == 0 {
             return;
         }
-        let BodyPass { kinds, blocks, grid, .. } = &mut self.body_pass;
+        let BodyPass { kinds, blocks, grid, order, .. } = &mut self.body_pass;
         let (tables, bodies) = (&*self.tables, &*self.now.bodies);
         let scene = Scene {
             tables,
@@ -62,25 +62,25 @@ impl World {
         };
         self.scheduler.for_each(blocks, bodies.count() as u64 * BODY_COST, |number, block| {
             let mut inbox = Inbox { signals: 0, values: [0; limits::SIGNALS] };
-            let living = slots_of(number, bodies).zip(&block.listens).filter(|&(index, _)| bodies.is_alive(index));
+            let living = order.block(number, bodies).zip(&block.listens).filter(|&(index, _)| bodies.is_alive(index));
             block.changes.extend(living.filter_map(|(index, &listens)| scene.advance(index, listens, &mut inbox)));
         });
         self.body_pass.settled = blocks.iter().all(|block| block.changes.is_empty());
 
-        let mut blocks = std::mem::take(&mut self.body_pass.blocks);
-        for block in &mut blocks {
+        let mut eventful = std::mem::take(&mut self.body_pass.eventful);
+        for block in &mut self.body_pass.blocks {
             for &(slot, sent) in &block.to_cells {
                 self.cells.slots[slot as usize].facts.iter_mut().for_each(|facts| facts.from_bodies.push(sent));
             }
-            if !block.changes.is_empty() {
+            for change in block.changes.drain(..) {
                 let bodies = Arc::make_mut(&mut self.now.bodies);
-                for change in &block.changes {
-                    (bodies.vitals[change.index], bodies.positions[change.index]) = (change.vitals, change.position);
-                }
+                (bodies.vitals[change.index], bodies.positions[change.index]) = (change.vitals, change.position);
+                eventful.extend(change.eventful.then_some(change));
             }
-            block.changes.drain(..).filter(|change| change.eventful).for_each(|change| self.follow_up(&change));
         }
-        self.body_pass.blocks = blocks;
+        eventful.sort_unstable_by_key(|change| change.index);
+        eventful.drain(..).for_each(|change| self.follow_up(&change));
+        self.body_pass.eventful = eventful;
     }
 
     /// Tells of a body that touched fire, changes its material if it is time, and updates its states.
@@ -107,7 +107,7 @@ impl World {
                 radius,
             });
             if into.is_none() && tables.rules.settings.despawn_consumed {
-                return Arc::make_mut(&mut self.now.bodies).remove(body.id);
+                return self.bodies_mut().remove(body.id);
             }
         }
         if let Some(into) = into {
@@ -122,7 +122,7 @@ impl World {
     }
 
     fn change_material(&mut self, body: BodyId, into: MaterialId) {
-        let (bodies, index) = (Arc::make_mut(&mut self.now.bodies), body.index());
+        let (bodies, index) = (self.bodies_mut(), body.index());
         bodies.builds[index].kind = bodies.kind_of(into, bodies.kinds[bodies.builds[index].kind as usize].1.clone());
         bodies.vitals[index].spent = 0;
     }
@@ -152,29 +152,31 @@ impl Scene<'_> {
         let home = units::cell_of(sphere.centre);
         let setting = Setting::new(tables, self.bodies.kinds[build.kind as usize].0, home, build.kept);
         inbox.signals = 0;
-        self.hear_bodies(index, kind, sphere, inbox);
+        let Behaviour { hears, stirs, .. } = kind.when(before.states);
+        self.hear_bodies(index, hears, sphere, inbox);
         if listens {
-            self.hear_cells(kind, sphere, inbox);
+            self.hear_cells(hears, sphere, inbox);
         }
 
         let mut vitals = before;
         let cooling = i64::from(setting.traits.cooling) * i64::from(setting.traits.response);
         vitals.heat -=
             vitals.heat.signum() * (vitals.heat.unsigned_abs() as u64 * cooling as u64).div_ceil(1 << 31) as i32;
-        let mut surroundings = None;
-        for step in &tables.program.steps {
+        let liquid = if listens && !setting.traits.floats { self.liquid_at(home) } else { None };
+        let is_blank = before.heat == 0 && before.levels == [0; 3];
+        let is_idle = is_blank && inbox.signals == 0 && liquid.is_none() && !stirs;
+        for step in if is_idle { &[] } else { &kind.steps[..] } {
             let received = match step.reach {
                 Reach::Signal(signal) if inbox.signals >> signal & 1 == 0 => continue,
                 Reach::Signal(signal) => inbox.values[signal],
                 _ => FULL_WEIGHT,
             };
             let reaches = step.to.admits(before.states)
-                && kind.is_in(step.to.set)
                 && match step.reach {
                     Reach::Signal(_) => true,
-                    Reach::Own => step.from.admits(before.states) && kind.is_in(step.from.set),
+                    Reach::Own => step.from.admits(before.states),
                     Reach::Weather => self.sky.is_clear_above(self.cells, home),
-                    Reach::Submerged => !setting.traits.floats && self.is_submerged(step, home, &mut surroundings),
+                    Reach::Submerged => liquid.is_some_and(|(traits, states)| step.from.accepts(traits, states)),
                 };
             if reaches {
                 apply(step, received, &setting, &mut vitals);
@@ -204,13 +206,14 @@ impl Scene<'_> {
     }
 
     #[inline]
-    fn hear_bodies(&self, index: usize, kind: &Kind, sphere: Sphere, inbox: &mut Inbox) {
+    fn hear_bodies(&self, index: usize, hears: u64, sphere: Sphere, inbox: &mut Inbox) {
         for other in self.grid.near(sphere).filter(|&other| other != index) {
             let (build, vitals, position) =
                 (&self.bodies.builds[other], &self.bodies.vitals[other], self.bodies.positions[other]);
-            let signals = self.kinds[build.kind as usize].sends[usize::from(vitals.states.0)] & kind.hears;
+            let signals = self.kinds[build.kind as usize].when(vitals.states).sends & hears;
             let gap = units::distance(sphere.centre, position) - (sphere.radius + build.radius) as f64;
-            if gap > ranges(self.tables, signals)[0] as f64
+            if signals == 0
+                || gap > ranges(self.tables, signals)[0] as f64
                 || is_shielded(self.cells, self.tables, units::cell_of(sphere.centre), units::cell_of(position))
             {
                 continue;
@@ -226,16 +229,12 @@ impl Scene<'_> {
         }
     }
 
-    fn hear_cells(&self, kind: &Kind, sphere: Sphere, inbox: &mut Inbox) {
-        let (area, home, mut sight) =
-            (sphere.cells(ranges(self.tables, kind.hears)[1]), units::cell_of(sphere.centre), None);
-        let mut sees = |cell: CellPos| {
-            let faces: u32 = (0..3).map(|axis| cell[axis].abs_diff(home[axis])).sum();
-            faces <= 1 || sight.get_or_insert_with(|| Sight::new(self.cells, self.tables, home, area)).sees(cell)
-        };
+    fn hear_cells(&self, hears: u64, sphere: Sphere, inbox: &mut Inbox) {
+        let area = sphere.cells(ranges(self.tables, hears)[1]);
+        let mut eye = Eye::new(self.cells, self.tables, sphere, area);
         self.cells.visit(area, |slot, position, _| {
             let Some(published) = self.published[slot as usize].as_deref() else { return };
-            for signal in Bands(published.signals & kind.hears) {
+            for signal in Bands(published.signals & hears) {
                 let kind = &self.tables.program.signals[signal].kind;
                 let Some(part) = sphere.cells(kind.ranges()[1]).within(position) else { continue };
                 for band in part.bands() & published.live(signal) {
@@ -246,7 +245,7 @@ impl Scene<'_> {
                         let value = kind.carried(gap, kind.ranges()[1], touching, |channel| {
                             self.cells.chunk(slot).planes[channel].get(local)
                         });
-                        if value > 0 && sees(cell) {
+                        if value > 0 && eye.sees(cell) {
                             inbox.add(self.tables, signal, value);
                         }
                     });
@@ -255,21 +254,13 @@ impl Scene<'_> {
         });
     }
 
-    /// `known` keeps the material and the states of the cell, for the next rule that asks.
+    /// The material and the states of a cell, if it is a liquid.
     #[inline]
-    fn is_submerged(&self, step: &Step, cell: CellPos, known: &mut Option<(MaterialId, States)>) -> bool {
-        let (material, states) = *known.get_or_insert_with(|| {
-            let (chunk, local) = (self.cells.chunk_at(emberfield_layout::ChunkPos::of(cell)), LocalCell::of(cell));
-            let liquid = chunk.filter(|chunk| {
-                self.tables.traits(chunk.materials.get(local)).liquid && self.tables.rules.settings.ground_cells
-            });
-            liquid.map_or((MaterialId::VOID, States::NONE), |chunk| {
-                let (material, values) =
-                    (chunk.materials.get(local), chunk.planes.each_ref().map(|plane| plane.get(local)));
-                (material, crate::cells::states_of(self.tables, self.tables.traits(material), cell, values, false))
-            })
-        });
-        step.from.accepts(self.tables.traits(material), states)
+    fn liquid_at(&self, cell: CellPos) -> Option<(&Traits, States)> {
+        let (chunk, local) = (self.cells.chunk_at(ChunkPos::of(cell))?, LocalCell::of(cell));
+        let traits = Some(self.tables.traits(chunk.materials.get(local))).filter(|traits| traits.liquid)?;
+        let values = chunk.planes.each_ref().map(|plane| plane.get(local));
+        Some((traits, crate::cells::states_of(self.tables, traits, cell, values, false)))
     }
 
     /// The first cell that burns under timed checks and touches a sphere.

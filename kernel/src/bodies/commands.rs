@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Enter, FINE, Vitals};
+use super::{Bodies, Enter, FINE, Vitals};
 use crate::action::Action;
 use crate::command::{BodyRef, MaterialRef};
 use crate::error::{Error, Result, at_most, in_range};
@@ -113,6 +113,12 @@ impl<'a> Setting<'a> {
 }
 
 impl World {
+    /// The bodies, to change. The next tick then advances them, whatever made the change.
+    pub(crate) fn bodies_mut(&mut self) -> &mut Bodies {
+        self.body_pass.unsettle();
+        Arc::make_mut(&mut self.now.bodies)
+    }
+
     pub(crate) fn resolve_body(&self, body: &BodyRef) -> Result<BodyId> {
         let bodies = &self.now.bodies;
         match *body {
@@ -137,7 +143,8 @@ impl World {
         if let Some(name) = name.filter(|name| self.now.bodies.by_name.contains_key(*name)) {
             return Err(Error::invalid(format!("another body is already named `{name}`")).within("name"));
         }
-        let body = Arc::make_mut(&mut self.now.bodies).insert(name.map(Arc::from), self.now.tick);
+        let tick = self.now.tick;
+        let body = self.bodies_mut().insert(name.map(Arc::from), tick);
         self.shape_body(body, def, checked, true);
         Ok(body)
     }
@@ -161,7 +168,7 @@ impl World {
             self.resolve_body(&BodyRef::Id(body))?;
             scale.check_position("to", position)?;
         }
-        let positions = &mut Arc::make_mut(&mut self.now.bodies).positions;
+        let positions = &mut self.bodies_mut().positions;
         bodies
             .iter()
             .zip(to)
@@ -187,7 +194,8 @@ impl World {
     }
 
     fn shape_body(&mut self, body: BodyId, def: &BodyDef, checked: Checked, is_new: bool) {
-        let (bodies, index) = (Arc::make_mut(&mut self.now.bodies), body.index());
+        let tables = self.tables.clone();
+        let (bodies, index) = (self.bodies_mut(), body.index());
         let mut build = bodies.builds[index];
         let (material, tags) = bodies.kinds.get(build.kind as usize).filter(|_| !is_new).cloned().unwrap_or_default();
         let material = checked.material.unwrap_or(material);
@@ -209,8 +217,8 @@ impl World {
             bodies.vitals[index].spent = 0;
         }
         if is_new {
-            let ambient = self.tables.surroundings.ambient(units::cell_of(bodies.positions[index]));
-            bodies.vitals[index].heat = i32::from(self.tables.traits(material).fresh(ambient)[0]) << FINE;
+            let ambient = tables.surroundings.ambient(units::cell_of(bodies.positions[index]));
+            bodies.vitals[index].heat = i32::from(tables.traits(material).fresh(ambient)[0]) << FINE;
         }
         if bodies.prune_kinds() {
             self.body_pass.forget();
@@ -231,7 +239,7 @@ impl World {
     fn alter_body(&mut self, action: Action, body: BodyId) -> bool {
         let tables = self.tables.clone();
         let setting = self.setting_of(&tables, body);
-        let vitals = &mut Arc::make_mut(&mut self.now.bodies).vitals[body.index()];
+        let vitals = &mut self.bodies_mut().vitals[body.index()];
         let before = [(vitals.heat >> FINE) as Heat, vitals.levels[0], vitals.levels[1], vitals.levels[2]];
         let after @ [heat, levels @ ..] = action.on(&tables, setting.traits, setting.ambient, before);
         if heat != before[0] {
@@ -272,7 +280,7 @@ impl World {
         if vitals.states != before {
             self.charge_damage(body, tick);
         }
-        Arc::make_mut(&mut self.now.bodies).vitals[body.index()] = vitals;
+        self.bodies_mut().vitals[body.index()] = vitals;
         for state in States(vitals.states.0 ^ before.0).iter() {
             self.emit(EventKind::State { subject: Subject::Body(body), state, on: vitals.states.has(state) });
         }

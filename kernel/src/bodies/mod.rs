@@ -6,6 +6,7 @@
 mod advance;
 mod commands;
 mod hooks;
+mod order;
 mod query;
 mod reach;
 mod send;

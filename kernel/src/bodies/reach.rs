@@ -1,12 +1,12 @@
 //! What a body can reach: which cells and bodies, how strongly, and whether walls are in the way.
 
-use emberfield_layout::{EDGE, LocalCell};
+use emberfield_layout::LocalCell;
 use smallvec::{SmallVec, smallvec};
 
 use crate::cells::Cells;
 use crate::tables::{SignalKind, Tables};
 use crate::units::{self, FULL_WEIGHT, PER_CELL, Point};
-use crate::{CellBox, CellPos, MaterialId};
+use crate::{CellBox, CellPos};
 
 /// Between cells further apart than this along an axis, only the straightest path is tried.
 const WIDEST: usize = 127;
@@ -76,32 +76,50 @@ pub(crate) fn is_shielded(cells: &Cells, tables: &Tables, from: CellPos, to: Cel
     size.iter().any(|&edge| edge > WIDEST) || !Sight::new(cells, tables, from, span).sees(to)
 }
 
+/// Says which cells of a box a body is not shielded from, and looks for walls only when it must.
+pub(super) struct Eye<'a> {
+    cells: &'a Cells,
+    tables: &'a Tables,
+    home: CellPos,
+    area: CellBox,
+    sight: Option<Sight>,
+}
+
+impl<'a> Eye<'a> {
+    #[inline]
+    pub fn new(cells: &'a Cells, tables: &'a Tables, sphere: Sphere, area: CellBox) -> Self {
+        Self { cells, tables, home: units::cell_of(sphere.centre), area, sight: None }
+    }
+
+    #[inline]
+    pub fn sees(&mut self, cell: CellPos) -> bool {
+        let Self { cells, tables, home, area, .. } = *self;
+        let faces: u32 = (0..3).map(|axis| cell[axis].abs_diff(home[axis])).sum();
+        faces <= 1 || self.sight.get_or_insert_with(|| Sight::new(cells, tables, home, area)).sees(cell)
+    }
+}
+
 /// The cells of a box that are not shielded from one cell in it.
-pub(super) struct Sight {
+struct Sight {
     area: CellBox,
     /// For each row along x, a bit for each cell.
     seen: SmallVec<[u128; 36]>,
 }
 
 impl Sight {
-    pub fn new(cells: &Cells, tables: &Tables, eye: CellPos, area: CellBox) -> Self {
+    fn new(cells: &Cells, tables: &Tables, eye: CellPos, area: CellBox) -> Self {
         let [_, height, depth] = area.size();
         let mut sight = Self { area, seen: smallvec![u128::MAX; height * depth] };
         let mut open = sight.seen.clone();
         cells.visit(area, |slot, position, part| {
             let materials = &cells.chunk(slot).materials;
-            let is_wall = |material| tables.traits(material).wall;
             for band in part.bands() & materials.present() {
-                for row in part.rows(band) {
-                    let (place, first) = sight.place(position.cell(LocalCell::new(band, row, *part.lanes().start())));
-                    let mut row_materials = [MaterialId::AIR; EDGE];
-                    let row_materials = &mut row_materials[part.lanes()];
-                    materials.read_row(LocalCell::new(band, row, *part.lanes().start()), row_materials);
-                    let walls = row_materials
-                        .iter()
-                        .rev()
-                        .fold(0, |walls, &material| walls << 1 | u32::from(is_wall(material)));
-                    open[place] &= !(u128::from(walls) << first);
+                let (material, rows) = (materials.in_band(band), part.rows(band));
+                let (start, first) =
+                    sight.place(position.cell(LocalCell::new(band, *rows.start(), *part.lanes().start())));
+                for (open, row) in open[start..].iter_mut().zip(rows) {
+                    let is_wall = |x| u32::from(tables.traits(material(row, x)).wall);
+                    *open &= !(u128::from(part.lanes().rfold(0, |walls, x| walls << 1 | is_wall(x))) << first);
                 }
             }
         });
@@ -118,10 +136,10 @@ impl Sight {
                 seen |= if y == eye_y { 0 } else { open[nearer(y, eye_y) * depth + z] };
                 seen |= if z == eye_z { 0 } else { open[y * depth + nearer(z, eye_z)] };
                 let open = &mut open[y * depth + z];
-                // Adding carries a bit east through a run of open cells; reversed, it carries one west.
-                let onward = |seen: u128, open: u128| open.wrapping_add(seen & open) ^ open;
-                seen |= onward(seen, *open & east)
-                    | onward(seen.reverse_bits(), (*open & west).reverse_bits()).reverse_bits();
+                // Adding carries a bit east through a run of open cells. Westward, it goes a cell at a time.
+                let (eastward, westward) = (*open & east, *open & west);
+                seen |= eastward.wrapping_add(seen & eastward) ^ eastward;
+                (0..eye_bit).for_each(|_| seen |= (seen & westward) >> 1);
                 (sight.seen[y * depth + z], *open) = (seen, seen & *open);
             }
         }
@@ -136,7 +154,7 @@ impl Sight {
     }
 
     #[inline]
-    pub fn sees(&self, cell: CellPos) -> bool {
+    fn sees(&self, cell: CellPos) -> bool {
         let (row, bit) = self.place(cell);
         self.seen[row] >> bit & 1 != 0
     }

@@ -1,19 +1,18 @@
 //! The first half of the bodies' tick: what each sends to cells and to other bodies, and which cells
 //! must be published for it to read.
 
-use emberfield_layout::{Bands, EDGE, LocalCell};
+use emberfield_layout::{Bands, LocalCell};
 use rustc_hash::FxHashMap;
 
-use super::reach::{Sight, Sphere};
+use super::order::Order;
+use super::reach::{Eye, Sphere};
 use super::{Bodies, Vitals};
 use crate::cells::Cells;
 use crate::sweep::BodySignal;
-use crate::tables::Tables;
-use crate::units::{self, PER_CELL, Point};
-use crate::{CellPos, MaterialId, States, World};
+use crate::tables::{Program, Reach, Step, Tables, is_in};
+use crate::units::{PER_CELL, Point};
+use crate::{CellPos, States, World};
 
-/// Bodies that one task takes.
-const BLOCK: usize = 512;
 /// Rough nanoseconds for a body in each half of the tick.
 pub(super) const BODY_COST: u64 = 60;
 
@@ -25,21 +24,50 @@ pub(crate) struct BodyPass {
     pub(super) kinds: Vec<Kind>,
     pub(super) blocks: Vec<Block>,
     pub(super) grid: Grid,
+    pub(super) order: Order,
+    /// The changes that hooks and events must follow.
+    pub(super) eventful: Vec<Change>,
 }
 
 /// A material and tags, compiled.
 pub(super) struct Kind {
-    sets: Vec<i16>,
-    /// The signals that it sends, for each set of states.
-    pub sends: Vec<u64>,
+    /// The steps that can act on it, in some state.
+    pub steps: Vec<Step>,
+    by_states: Vec<Behaviour>,
+    /// The signals that it receives in any state.
+    may_hear: u64,
+}
+
+/// What a kind of body does in one set of states.
+#[derive(Clone, Copy)]
+pub(super) struct Behaviour {
+    pub sends: u64,
     /// The signals that some rule lets it receive.
     pub hears: u64,
+    /// Whether a step acts on it unprompted.
+    pub stirs: bool,
 }
 
 impl Kind {
+    fn new(program: &Program, sets: &[i16]) -> Self {
+        let acts = |step: &&Step| is_in(sets, step.to.set) && (step.reach != Reach::Own || is_in(sets, step.from.set));
+        let steps: Vec<Step> = program.steps.iter().filter(acts).copied().collect();
+        let by_states = (0..=u8::MAX).map(States).map(|states| {
+            let sources = program.signals.iter().map(|signal| signal.source);
+            let sent = sources.enumerate().filter(|(_, source)| is_in(sets, source.set) && source.admits(states));
+            let mut acting = steps.iter().filter(|step| step.to.admits(states));
+            Behaviour {
+                sends: sent.fold(0, |all, (signal, _)| all | 1 << signal),
+                hears: acting.clone().filter_map(Step::signal).fold(0, |all, signal| all | 1 << signal),
+                stirs: acting.any(|step| step.is_unprompted() && step.from.admits(states)),
+            }
+        });
+        Self { by_states: by_states.collect(), may_hear: program.heard_by(sets), steps }
+    }
+
     #[inline]
-    pub fn is_in(&self, set: usize) -> bool {
-        crate::tables::is_in(&self.sets, set)
+    pub fn when(&self, states: States) -> Behaviour {
+        self.by_states[usize::from(states.0)]
     }
 }
 
@@ -136,24 +164,9 @@ impl BodyPass {
             let (described, traits) = (tables.rules.material_by_id(*material), tables.traits(*material));
             let sets = described
                 .map_or(traits.sets.clone(), |described| program.sets_of(&tables.rules, described, traits, tags));
-            let mut kind = Kind { hears: program.heard_by(&sets), sets, sends: Vec::new() };
-            let sent = |states| {
-                let signals = program
-                    .signals
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, signal)| kind.is_in(signal.source.set) && signal.source.admits(states));
-                signals.fold(0, |sent, (number, _)| sent | 1 << number)
-            };
-            kind.sends = (0..=u8::MAX).map(States).map(sent).collect();
-            self.kinds.push(kind);
+            self.kinds.push(Kind::new(program, &sets));
         }
     }
-}
-
-/// The slots of the bodies that the task with this number takes.
-pub(super) fn slots_of(block: usize, bodies: &Bodies) -> std::ops::Range<usize> {
-    block * BLOCK..bodies.generations.len().min((block + 1) * BLOCK)
 }
 
 /// The longest range of any of `signals`: between bodies, and to or from cells.
@@ -174,11 +187,12 @@ impl World {
             return;
         }
         self.body_pass.compile_kinds(bodies, tables);
-        let BodyPass { kinds, blocks, grid, .. } = &mut self.body_pass;
-        blocks.resize_with(bodies.generations.len().div_ceil(BLOCK), Block::default);
-        let heard = kinds.iter().fold(0, |heard, kind| heard | kind.hears);
+        let BodyPass { kinds, blocks, grid, order, .. } = &mut self.body_pass;
+        order.update(bodies);
+        blocks.resize_with(order.blocks(), Block::default);
+        let heard = kinds.iter().fold(0, |heard, kind| heard | kind.may_hear);
         self.scheduler.for_each(blocks, bodies.count() as u64 * BODY_COST, |number, block| {
-            block.send(bodies, kinds, (cells, tables), slots_of(number, bodies), heard);
+            block.send(bodies, kinds, (cells, tables), order.block(number, bodies), heard);
         });
         let widest = blocks.iter().map(|block| block.widest).max().unwrap_or(0);
         grid.fill(blocks.iter().flat_map(|block| block.senders.iter().copied()), widest, ranges(tables, heard)[0]);
@@ -195,7 +209,7 @@ impl Block {
         bodies: &Bodies,
         kinds: &[Kind],
         (cells, tables): (&Cells, &Tables),
-        slots: std::ops::Range<usize>,
+        slots: impl Iterator<Item = usize>,
         heard: u64,
     ) {
         let cell_range = ranges(tables, heard)[1];
@@ -210,7 +224,7 @@ impl Block {
             if bodies.is_alive(index) {
                 let (build, vitals) = (&bodies.builds[index], &bodies.vitals[index]);
                 let sphere = Sphere { centre: bodies.positions[index], radius: build.radius };
-                let sends = kinds[build.kind as usize].sends[usize::from(vitals.states.0)];
+                let sends = kinds[build.kind as usize].when(vitals.states).sends;
                 self.widest = self.widest.max(build.radius);
                 if sends & heard != 0 {
                     let reach = build.radius + ranges(tables, sends & heard)[0];
@@ -236,34 +250,33 @@ impl Block {
     }
 
     fn send_to_cells(&mut self, cells: &Cells, tables: &Tables, sphere: Sphere, vitals: &Vitals, signals: u64) {
-        let (area, mut sight) = (sphere.cells(ranges(tables, signals)[1]), None);
+        let area = sphere.cells(ranges(tables, signals)[1]);
+        let mut eye = Eye::new(cells, tables, sphere, area);
         cells.visit(area, |slot, position, part| {
             let (materials, mut bands) = (&cells.chunk(slot).materials, Bands::NONE);
-            part.row_starts().for_each(|start| {
-                let mut row = [MaterialId::AIR; EDGE];
-                materials.read_row(start, &mut row[part.lanes()]);
-                for x in part.lanes() {
-                    let (heard, local) =
-                        (tables.traits(row[x]).hears & signals, LocalCell::new(start.band(), start.row(), x));
-                    let cell = position.cell(local);
-                    if heard == 0
-                        || !sight
-                            .get_or_insert_with(|| Sight::new(cells, tables, units::cell_of(sphere.centre), area))
-                            .sees(cell)
-                    {
-                        continue;
-                    }
-                    let (gap, touching) = sphere.gap_to(cell);
-                    for signal in Bands(heard) {
-                        let kind = &tables.program.signals[signal].kind;
-                        let value = kind.carried(gap, kind.ranges()[1], touching, |channel| vitals.levels[channel - 1]);
-                        if value > 0 {
-                            self.to_cells.push((slot, BodySignal { cell: local, signal: signal as u8, value }));
-                            bands |= Bands::one(start.band());
+            for band in part.bands() & materials.present() {
+                let (material, sent) = (materials.in_band(band), self.to_cells.len());
+                for row in part.rows(band) {
+                    for x in part.lanes() {
+                        let (heard, local) =
+                            (tables.traits(material(row, x)).hears & signals, LocalCell::new(band, row, x));
+                        if heard == 0 {
+                            continue;
+                        }
+                        let cell = position.cell(local);
+                        let (gap, touching) = sphere.gap_to(cell);
+                        for signal in Bands(heard) {
+                            let kind = &tables.program.signals[signal].kind;
+                            let value =
+                                kind.carried(gap, kind.ranges()[1], touching, |channel| vitals.levels[channel - 1]);
+                            if value > 0 && eye.sees(cell) {
+                                self.to_cells.push((slot, BodySignal { cell: local, signal: signal as u8, value }));
+                            }
                         }
                     }
                 }
-            });
+                bands.set(band, self.to_cells.len() > sent);
+            }
             self.wakes.extend(bands.some().then_some((slot, bands)));
         });
     }

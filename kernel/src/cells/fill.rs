@@ -219,7 +219,11 @@ impl World {
                 limits::CHUNKS + limits::CHUNKS / 2,
             )?;
         }
-        cells.iter().for_each(|&(cell, material)| self.put(cell, material, keep_state));
+        for batch in cells.chunks(32) {
+            // Reading them first lets the processor wait for all of their memory at once.
+            batch.iter().for_each(|&(cell, _)| _ = std::hint::black_box(self.cells.material(cell)));
+            batch.iter().for_each(|&(cell, material)| self.put(cell, material, keep_state));
+        }
         Ok(())
     }
 

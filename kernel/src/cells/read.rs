@@ -238,7 +238,7 @@ impl World {
         let site = Site { tables: &self.tables, position, rain_wet: self.now.sky.is_wet() };
         let exposed = site.rain_wet.then(|| self.now.sky.exposed(position, self.cells.column(position)));
         let mut classifier = Classifier::default();
-        classifier.palette.prepare(chunk.materials.palette(), &self.tables, 0);
+        classifier.palette.prepare(chunk.materials.palette(), &self.tables, 0, crate::tables::Dither::at(0));
         for band in bands & chunk.materials.present() {
             let exposed = exposed.as_ref().map_or(&Mask::NONE, |exposed| &exposed[band]);
             each(band, &classifier.inspect(self.level, site, chunk, band, exposed).states);

@@ -9,8 +9,9 @@ use emberfield_layout::{Bands, Channel};
 use rustc_hash::FxHashMap;
 
 use super::Cells;
-use crate::tables::{Effect, MOST_REACH, Reach, Readings, SignalKind, Step, Tables, Traits};
-use crate::units::{FULL, Heat};
+use crate::chance::fold;
+use crate::tables::{Effect, MOST_REACH, Match, Reach, Readings, SignalKind, Step, Tables, Traits};
+use crate::units::{FULL, Heat, WET};
 use crate::{MaterialId, State, States};
 
 /// What resting cells might do.
@@ -18,10 +19,23 @@ use crate::{MaterialId, State, States};
 pub(super) struct Temper {
     /// Change, or change another cell.
     stirs: bool,
-    /// Send a signal, which a body could receive.
+    /// Send a signal to a body, or submerge one, from a band that is not lively.
     emits: bool,
     /// Hold water, charge or poison.
     holds: bool,
+    /// A hash of all that the rules do with their water, unless that depends on the rain or the temperature.
+    water_habits: Option<u64>,
+}
+
+impl Temper {
+    fn and(self, other: Self) -> Self {
+        Self {
+            stirs: self.stirs | other.stirs,
+            emits: self.emits | other.emits,
+            holds: self.holds | other.holds,
+            water_habits: self.water_habits.zip(other.water_habits).map(|(ours, theirs)| fold(ours, theirs)),
+        }
+    }
 }
 
 /// Tempers by material and range of ambient temperature.
@@ -31,13 +45,12 @@ impl Cells {
     /// Works out again which bands of a chunk are lively.
     pub fn appraise(&mut self, slot: u32, tables: &Tables) {
         let ambient = tables.surroundings.ambient_range(self.map.position(slot).cells().grown(MOST_REACH as u32));
-        let mut all = Temper::default();
+        let mut all = Temper { water_habits: Some(0), ..Temper::default() };
         for &material in
             self.slots[slot as usize].chunk.materials.palette().iter().filter(|&&id| id != MaterialId::VOID)
         {
             let known = self.tempers.entry((material, *ambient.start(), *ambient.end()));
-            let one = known.or_insert_with(|| temper(tables, tables.traits(material), &ambient));
-            all = Temper { stirs: all.stirs | one.stirs, emits: all.emits | one.emits, holds: all.holds | one.holds };
+            all = all.and(*known.or_insert_with(|| temper(tables, tables.traits(material), &ambient)));
         }
         self.marks[slot as usize].temper = all;
         self.appraise_planes(slot);
@@ -52,7 +65,21 @@ impl Cells {
         self.lively[slot as usize] = chunk.materials.present() & if everywhere { Bands::ALL } else { used };
     }
 
-    /// The bands of a chunk that might send a signal.
+    /// Appraises a chunk under new tables, and says whether it is sure to go on as it would have under the old:
+    /// it holds nothing but water, as a lake does, and the rules treat that as before.
+    pub(super) fn is_unmoved_by(&mut self, slot: u32, tables: &Tables) -> bool {
+        let before = self.marks[slot as usize];
+        self.appraise(slot, tables);
+        let (chunk, now) = (self.chunk(slot), self.marks[slot as usize].temper);
+        let others = [Channel::Heat, Channel::Charge, Channel::Poison, Channel::Flame];
+        !before.in_edited
+            && !now.stirs
+            && now.water_habits.is_some()
+            && now.water_habits == before.temper.water_habits
+            && others.iter().all(|&channel| !chunk[channel].exists())
+    }
+
+    /// The bands of a chunk that might send a signal, or submerge a body.
     #[inline]
     pub fn emitting(&self, slot: u32) -> Bands {
         if self.marks[slot as usize].temper.emits { Bands::ALL } else { self.lively[slot as usize] }
@@ -89,7 +116,41 @@ fn temper(tables: &Tables, traits: &Traits, ambient: &RangeInclusive<Heat>) -> T
             || low <= traits.freeze_at
             || possible.iter().any(|states| states.has(State::Burning))
             || steps.any(|step| possible.iter().any(|&states| acts(step, states))),
-        emits: spreads.any(|signal| possible.iter().any(|&states| signal.source.accepts(traits, states))),
+        emits: !traits.holds_any()
+            && (traits.liquid
+                || spreads.any(|signal| possible.iter().any(|&states| signal.source.accepts(traits, states)))),
         holds: traits.holds_any(),
+        water_habits: water_habits(tables, traits, &possible),
     }
+}
+
+fn water_habits(tables: &Tables, traits: &Traits, possible: &[States]) -> Option<u64> {
+    // Whether the material always matches, or never does, in the states that have all of `given`.
+    let matches = |wanted: Match, given: States| {
+        let states = possible.iter().filter(|&&states| states & given == given);
+        let mut answers = states.map(|&states| wanted.accepts(traits, states));
+        let first = answers.next().unwrap_or(false);
+        answers.all(|answer| answer == first).then_some(first)
+    };
+    let mut steps = tables.program.steps.iter().filter(|step| step.channel == Channel::Water && step.acts_on_cells());
+    steps.try_fold(traits.held[0] as u64, |hash, step| {
+        let (numbers, senders) = match step.effect {
+            // What only the rain has made wet holds too little to pass any on.
+            Effect::Conduct { loss } if loss >= WET => ([loss, 0, 0, 0, 2], States::from(State::Wet) & tables.allowed),
+            Effect::Conduct { loss } => ([loss, 0, 0, 0, 2], States::NONE),
+            Effect::Add { gain, rises, bound } => {
+                ([gain.whole, gain.fraction, gain.cap, bound, rises.into()], States::NONE)
+            }
+        };
+        let (sends, receives) = (matches(step.from, senders)?, matches(step.to, States::NONE)?);
+        let reach = match (step.reach, step.effect) {
+            (Reach::Own, _) => 0,
+            (Reach::Signal(_), Effect::Add { .. }) if sends => return None,
+            (Reach::Signal(_), _) => 1,
+            _ if receives => return None,
+            _ => 2,
+        };
+        let parts = numbers.into_iter().chain([sends.into(), receives.into(), reach]);
+        Some(parts.fold(hash, |hash, part| fold(hash, part as u64)))
+    })
 }

@@ -4,7 +4,7 @@
 //! tick's rounding could change it. An edit stirs too, but only near something lively, so building in
 //! a cold world wakes nothing.
 
-use emberfield_layout::{Bands, EDGE, LocalBox};
+use emberfield_layout::{Bands, EDGE, LocalBox, ROWS};
 
 use super::{Cells, Marks, Slot};
 use crate::tables::{MOST_REACH, Tables};
@@ -26,7 +26,15 @@ impl Stir {
     pub fn of_box(part: LocalBox) -> Self {
         let bands = part.bands();
         let (west, east) = (*part.lanes().start() < MOST_REACH, *part.lanes().end() >= EDGE - MOST_REACH);
-        Self { bands, sides: [west, east, true, true].map(|near| if near { bands } else { Bands::NONE }) }
+        let mut sides = [west, east, false, false].map(|near| if near { bands } else { Bands::NONE });
+        for (half, of_half) in [bands & Bands::NORTH, bands & Bands::SOUTH].into_iter().enumerate() {
+            if of_half.some() {
+                let (first, last) = part.rows(half).into_inner();
+                sides[2] |= if first < MOST_REACH { of_half } else { Bands::NONE };
+                sides[3] |= if last >= ROWS - MOST_REACH { of_half } else { Bands::NONE };
+            }
+        }
+        Self { bands, sides }
     }
 
     /// Some cells of one band, given whether any is within reach of each side.
@@ -34,6 +42,13 @@ impl Stir {
     pub fn of_band(band: usize, near: [bool; 4]) -> Self {
         let side = |side: usize| Bands(u64::from(near[side]) << band);
         Self { bands: Bands::one(band), sides: [side(0), side(1), side(2), side(3)] }
+    }
+
+    /// Takes what stirs in one band from `other`, which has no others.
+    #[inline(always)]
+    pub fn replace(&mut self, band: usize, other: Self) {
+        *self = self.within(!Bands::one(band));
+        self.merge(other);
     }
 
     /// The part that is in `bands`.
@@ -50,16 +65,25 @@ impl Stir {
         self.sides.iter_mut().zip(other.sides).for_each(|(ours, theirs)| *ours |= theirs);
     }
 
+    /// The bands of the same layers that are within reach, in the chunk `x` east and `z` south.
+    #[inline(always)]
+    pub fn toward(&self, x: i32, z: i32) -> Bands {
+        let [west, east, north, south] = self.sides;
+        let bands = self.bands & [west, self.bands, east][(x + 1) as usize];
+        let (north, south) = (bands & north, bands & south);
+        match z {
+            -1 => (north & Bands::NORTH).other_halves(),
+            0 => bands | (north & Bands::SOUTH | south & Bands::NORTH).other_halves(),
+            _ => (south & Bands::SOUTH).other_halves(),
+        }
+    }
+
     /// Gives `each` the step to every chunk that has bands within `reach`, and those bands.
     #[inline]
     pub fn spread(&self, reach: usize, mut each: impl FnMut([i32; 3], Bands)) {
-        let [west, east, north, south] = self.sides;
-        for (x, bands) in [(-1, west & self.bands), (0, self.bands), (1, east & self.bands)] {
-            let (north, south) = (bands & north, bands & south);
-            let here = bands | (north & Bands::SOUTH | south & Bands::NORTH).other_halves();
-            for (z, bands) in
-                [(-1, (north & Bands::NORTH).other_halves()), (0, here), (1, (south & Bands::SOUTH).other_halves())]
-            {
+        for x in -1..2 {
+            for z in -1..2 {
+                let bands = self.toward(x, z);
                 if bands.some() {
                     for (y, bands) in (-1..).zip(bands.spread_vertically(reach)) {
                         if bands.some() {
@@ -121,13 +145,15 @@ impl Cells {
         self.marks[slot as usize].redefined = true;
     }
 
-    /// Forgets all that follows from the rules and the weather, and has every chunk looked at again.
-    pub fn reconsider(&mut self, holds_changed: bool) {
+    /// Forgets all that follows from the rules and the weather, and has the chunks that they may move looked at again.
+    pub fn reconsider(&mut self, tables: &Tables, holds_changed: bool) {
         self.tempers.clear();
         for slot in self.map.slots().collect::<Vec<_>>() {
             self.slots[slot as usize].facts = None;
             self.marks[slot as usize].redefined |= holds_changed;
-            self.disturb(slot, Stir::whole(Bands::ALL));
+            if holds_changed || !self.is_unmoved_by(slot, tables) {
+                self.disturb(slot, Stir::whole(Bands::ALL));
+            }
         }
     }
 
@@ -141,7 +167,7 @@ impl Cells {
             let marks = &mut self.marks[slot as usize];
             let mut stir = std::mem::take(&mut marks.edits);
             (marks.in_edited, marks.redefined) = (false, false);
-            stir.bands &= self.near_lively(slot, tables.program.reach);
+            stir.bands &= self.near_lively(slot, &stir, tables.program.reach);
             if stir.bands.some() {
                 self.wake_around(slot, &stir, tables.program.reach);
             }
@@ -160,9 +186,15 @@ impl Cells {
         any
     }
 
-    /// The bands of a chunk that may be within `reach` of a lively one.
-    fn near_lively(&self, slot: u32, reach: usize) -> Bands {
-        let lively = |lively, other: u32| lively | self.lively[other as usize];
-        Bands::near(self.map.neighbours(slot).layers().map(|layer| layer.fold(Bands::NONE, lively)), reach)
+    /// The bands of a chunk in which what stirred may be within `reach` of a lively one.
+    fn near_lively(&self, slot: u32, stir: &Stir, reach: usize) -> Bands {
+        let mut layers = [Bands::NONE; 3];
+        stir.spread(reach, |step, bands| {
+            if let Some(other) = self.map.neighbours(slot).at(step) {
+                layers[(step[1] + 1) as usize] |= bands & self.lively[other as usize];
+            }
+        });
+        let near = Bands::near(layers, reach);
+        near | near.other_halves()
     }
 }

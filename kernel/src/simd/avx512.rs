@@ -16,7 +16,9 @@ pub(crate) struct Avx512(());
 
 impl Avx512 {
     pub fn detect() -> Option<Self> {
-        let wide = is_x86_feature_detected!("avx512bw") && is_x86_feature_detected!("avx512vl");
+        let wide = is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl");
         // The AVX2 level of `fearless_simd` vouches for the scalar features.
         (wide && fearless_simd::Level::new().as_avx2().is_some()).then_some(Self(()))
     }
@@ -41,7 +43,7 @@ impl Simd for Avx512 {
 
     #[inline(always)]
     fn vectorize<R>(self, code: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx512bw,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512bw,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
         #[inline(never)]
         fn enabled<R>(code: impl FnOnce() -> R) -> R {
             code()
@@ -61,13 +63,8 @@ impl Simd for Avx512 {
     }
 
     #[inline(always)]
-    fn lowest(self, a: __m512i) -> i16 {
-        self.to_array(a).into_iter().fold(i16::MAX, i16::min)
-    }
-
-    #[inline(always)]
     fn highest(self, a: __m512i) -> i16 {
-        self.to_array(a).into_iter().fold(i16::MIN, i16::max)
+        !self.lowest(self.bitxor(a, self.splat(-1)))
     }
 
     instructions! {
@@ -101,5 +98,11 @@ impl Simd for Avx512 {
         fn shr(a: __m512i, bits: u32) -> __m512i = _mm512_srav_epi16(a, _mm512_set1_epi16(bits as i16));
         fn shift_down(a: __m512i, bits: u32) -> __m512i = _mm512_srlv_epi16(a, _mm512_set1_epi16(bits as i16));
         fn any(a: __m512i) -> bool = _mm512_test_epi32_mask(a, a) != 0;
+        fn lowest(a: __m512i) -> i16 = {
+            let half = _mm256_min_epi16(_mm512_castsi512_si256(a), _mm512_extracti64x4_epi64::<1>(a));
+            let quarter = _mm_min_epi16(_mm256_castsi256_si128(half), _mm256_extracti128_si256::<1>(half));
+            // The instruction that finishes the job is unsigned.
+            _mm_cvtsi128_si32(_mm_minpos_epu16(_mm_xor_si128(quarter, _mm_set1_epi16(i16::MIN)))) as i16 ^ i16::MIN
+        };
     }
 }

@@ -17,14 +17,20 @@ pub(crate) struct Lookup {
 }
 
 impl Lookup {
-    /// Replaces the values, keeping the allocation.
+    /// Makes room for a palette of this many entries, whose values are then to be written.
+    #[inline]
+    pub fn resize(&mut self, entries: usize) -> &mut [i16] {
+        if self.values.len() < entries {
+            self.values.resize(entries.next_multiple_of(WIDEST_GROUP), 0);
+        }
+        self.entries = entries;
+        &mut self.values[..entries]
+    }
+
+    /// Replaces the values.
     #[inline]
     pub fn fill(&mut self, values: impl ExactSizeIterator<Item = i16>) {
-        self.entries = values.len();
-        if self.values.len() < self.entries {
-            self.values.resize(self.entries.next_multiple_of(WIDEST_GROUP), 0);
-        }
-        self.values.iter_mut().zip(values).for_each(|(entry, value)| *entry = value);
+        self.resize(values.len()).iter_mut().zip(values).for_each(|(entry, value)| *entry = value);
     }
 }
 

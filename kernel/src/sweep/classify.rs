@@ -1,6 +1,8 @@
 //! Works out, 512 cells at a time, which sets of materials and which states the cells of a band are in.
 
-use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, EDGE, Mask, ROWS};
+use std::ops::Range;
+
+use emberfield_layout::{Band, Channel, Chunk, ChunkPos, EDGE, Mask, ROWS};
 
 use super::faces::{rim_row, sides};
 use super::facts::{Conditions, Facts};
@@ -11,6 +13,9 @@ use crate::simd::*;
 use crate::tables::{Tables, set};
 use crate::units::{ELECTRIFIED, Heat, POISONED, WET};
 use crate::{State, States};
+
+/// The places of water, charge and poison among the channels.
+const LEVELS: Range<usize> = 1..4;
 
 /// Scratch space for classifying the bands of one chunk after another.
 #[derive(Default)]
@@ -66,6 +71,7 @@ impl Classifier {
             edges.conductivity_rim = self.looked_up[0].0[rim_row(band)];
             if !facts.plain {
                 self.sort(simd, chunk, band, facts.sets.get_mut(band));
+                facts.inert.set(band, load(simd, &facts.sets.get(band)[set::INERT].0).any());
             }
         }
         let mut warm = match heat_range {
@@ -75,22 +81,30 @@ impl Classifier {
         };
         let mut changed = States::NONE;
         if !facts.plain {
-            warm &= !load(simd, &facts.sets.get(band)[set::INERT].0);
-            let exposed = facts.exposed.as_ref().map_or(&Mask::NONE, |exposed| &exposed[band]);
-            let conditions = &mut facts.conditions.get_mut(band)[0];
-            changed =
-                self.find_states(simd, site, chunk, (band, heat_range), (facts.sets.get(band), exposed), conditions);
-            for (level_sides, plane) in conditions.level_sides.iter_mut().zip(&chunk.planes[1..]) {
-                if plane.used().has(band) {
-                    sides(plane.band(band), level_sides);
-                    same = false;
+            if facts.inert.has(band) {
+                warm &= !load(simd, &facts.sets.get(band)[set::INERT].0);
+            }
+            // Cells that are new may have yet to be given the levels that their materials hold.
+            let has_levels = chunk.planes[LEVELS].iter().any(|plane| plane.used().has(band))
+                || !same && self.palette.holds[LEVELS].contains(&true);
+            let mild = !has_levels && self.is_mild(site.tables, heat_range);
+            if !(mild && same && facts.mild.has(band)) {
+                let exposed = facts.exposed.as_ref().map_or(&Mask::NONE, |exposed| &exposed[band]);
+                let (conditions, sets) = (&mut facts.conditions.get_mut(band)[0], facts.sets.get(band));
+                changed = self.find_states(simd, site, chunk, (band, heat_range), (sets, exposed), conditions);
+                for (level_sides, plane) in conditions.level_sides.iter_mut().zip(&chunk.planes[LEVELS]) {
+                    if plane.used().has(band) {
+                        sides(plane.band(band), level_sides);
+                        same = false;
+                    }
                 }
+                facts.prompted.set(band, has_levels || conditions.prompt(simd, sets, &site.tables.program));
+                facts.mild.set(band, mild);
             }
         }
         facts.heat_ranges[band] = heat_range;
         facts.warm.set(band, heat_range != [0; 2]);
-        facts.unsettled = facts.unsettled.within(!Bands::one(band));
-        facts.unsettled.merge(stir_of(simd, band, warm, site.tables.program.reach));
+        facts.unsettled.replace(band, stir_of(simd, band, warm, site.tables.program.reach));
         facts.sorted.set(band, true);
         facts.known.set(band, true);
         if !same || !(changed & site.tables.program.signalled_states).is_empty() {
@@ -98,6 +112,18 @@ impl Classifier {
             facts.upcoming_bands.set(band, false);
         }
         changed
+    }
+
+    /// Whether a band with this range of heat neither burns, melts nor freezes, and has no threshold between
+    /// any cell and ambient.
+    #[inline(always)]
+    fn is_mild(&self, tables: &Tables, heat_range: [Heat; 2]) -> bool {
+        let lowest = heat_range[0].min(0).saturating_add(self.ambient_range[0]);
+        let highest = heat_range[1].max(0).saturating_add(self.ambient_range[1]);
+        let Palette { lowest_ignition, lowest_melting, highest_freezing, .. } = self.palette;
+        let thresholds = [tables.freezing, tables.hot_above, tables.cold_below - 1];
+        thresholds.iter().all(|threshold| !(lowest..highest).contains(threshold))
+            && (highest < lowest_ignition && highest <= lowest_melting && lowest > highest_freezing)
     }
 
     /// The conditions of a band, with nothing kept. The palette must be the chunk's.

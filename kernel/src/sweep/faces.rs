@@ -7,6 +7,12 @@ use crate::simd::*;
 /// The steps to the chunks that share a face: west, east, north, south, below and above.
 pub(crate) const FACE_STEPS: [[i32; 3]; 6] = [[-1, 0, 0], [1, 0, 0], [0, 0, -1], [0, 0, 1], [0, -1, 0], [0, 1, 0]];
 
+/// The bands of a chunk that share a face with some bands of the chunks at [`FACE_STEPS`].
+#[inline(always)]
+pub(crate) fn touching([west, east, north, south, below, above]: [Bands; 6]) -> Bands {
+    west | east | (north & Bands::SOUTH | south & Bands::NORTH).other_halves() | Bands(below.0 >> 62 | above.0 << 62)
+}
+
 /// The first and the last cell of each row of a band, in pairs.
 #[inline(always)]
 pub(crate) fn sides(band: &Band, out: &mut Row) {
@@ -41,6 +47,8 @@ pub(crate) fn rim_row(band: usize) -> usize {
 pub(crate) struct Faces {
     /// The bands whose values are here. Those of the others are zero.
     pub live: Bands,
+    /// For each of [`FACE_STEPS`], those that may have a value other than zero on that face.
+    pub marked: [Bands; 6],
     /// The [`sides`] of each band.
     pub sides: [Row; BANDS],
     /// The rims of the northern bands, and those of the southern.
@@ -52,7 +60,7 @@ pub(crate) struct Faces {
 impl Faces {
     pub fn new() -> Box<Self> {
         let (sides, rims) = ([[0; EDGE]; BANDS], [[[0; EDGE]; BANDS / 2]; 2]);
-        Box::new(Self { live: Bands::NONE, sides, rims, caps: [Band::default(); 4] })
+        Box::new(Self { live: Bands::NONE, marked: [Bands::ALL; 6], sides, rims, caps: [Band::default(); 4] })
     }
 
     #[inline(always)]
@@ -84,21 +92,18 @@ impl<'a> Boundary<'a> {
         Self { faces, opposite: usize::MAX }
     }
 
-    /// The bands that have a value other than zero beside them, at most.
+    /// The bands that may have a neighbour's value other than zero beside them.
     #[inline(always)]
     pub fn touched(&self) -> Bands {
-        let live = |face: usize| self.faces[face].map_or(Bands::NONE, |faces| faces.live);
-        live(0)
-            | live(1)
-            | (live(2) & Bands::SOUTH | live(3) & Bands::NORTH).other_halves()
-            | Bands(live(4).0 >> 62 | live(5).0 << 62)
+        let marked = |face: usize| self.faces[face].map_or(Bands::NONE, |faces| faces.live & faces.marked[face ^ 1]);
+        touching([marked(0), marked(1), marked(2), marked(3), marked(4), marked(5)])
     }
 
     /// The row that `pick` finds on a face, if that has `band`. Those of the next layers are asked for too.
     #[inline(always)]
     fn row(&self, face: usize, band: usize, pick: impl FnOnce(&'a Faces) -> &'a Row) -> &'a Row {
         let row = self.faces[face].filter(|faces| faces.live.has(band)).map_or(&i16::ZERO.0[0], pick);
-        prefetch(row, 2);
+        prefetch(row, 3);
         row
     }
 

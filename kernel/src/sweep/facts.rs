@@ -9,7 +9,7 @@ use super::publish::Published;
 use crate::cells::Stir;
 use crate::event::Turned;
 use crate::simd::*;
-use crate::tables::Match;
+use crate::tables::{Match, Program, set};
 use crate::{State, States};
 
 /// A fixed number of items for each band, allocated when the band is first written.
@@ -96,6 +96,14 @@ impl Conditions {
         wanted.any_of.is_empty() || !(wanted.any_of & self.present).is_empty()
     }
 
+    /// Whether any cell burns, turns, holds its heat or has a rule act on it unprompted.
+    #[inline(always)]
+    pub fn prompt<S: Simd>(&self, simd: S, sets: &[Mask], program: &Program) -> bool {
+        self.present.has(State::Burning)
+            || program.unprompted.iter().any(|&source| self.may_match(source))
+            || (load(simd, &self.melting.0) | &self.freezing.0 | &sets[set::HOLDS_HEAT].0).any()
+    }
+
     /// The cells that match, if any do, given the band's mask of each set of materials.
     #[inline(always)]
     pub fn select<S: Simd>(&self, simd: S, sets: &[Mask], wanted: Match) -> Option<Lanes<S>> {
@@ -150,6 +158,12 @@ pub(crate) struct Facts {
     pub warm: Bands,
     /// Where those cells are, but for the ones that can stay so at rest.
     pub unsettled: Stir,
+    /// Those of the known bands in which something may happen besides heat moving, with no signal from outside.
+    pub prompted: Bands,
+    /// Those in which the conditions are what they would be at ambient, and so stay while heat fades.
+    pub mild: Bands,
+    /// Those of the sorted bands that have a cell that can be warm at rest.
+    pub inert: Bands,
     /// The lowest and the highest heat of each known band.
     pub heat_ranges: [[i16; 2]; BANDS],
     /// Nothing but heat can happen here, so only `edges` is kept.
@@ -178,6 +192,9 @@ impl Facts {
             upcoming_bands: Bands::NONE,
             warm: Bands::NONE,
             unsettled: Stir::default(),
+            prompted: Bands::NONE,
+            mild: Bands::NONE,
+            inert: Bands::NONE,
             heat_ranges: [[0; 2]; BANDS],
             plain: false,
             edges: Shelf::new(1),

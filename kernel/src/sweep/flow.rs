@@ -6,7 +6,8 @@ use super::faces::Boundary;
 use super::publish::Published;
 use crate::simd::*;
 
-const RING: usize = 8;
+/// From the band below the one in hand to the band above it.
+const RING: usize = 5;
 
 /// The levels of one flow's sources in the bands round the one in hand, as they were before the tick.
 #[derive(Default)]
@@ -34,6 +35,7 @@ impl Flow {
     #[inline(always)]
     pub fn hold<S: Simd>(&mut self, simd: S, plane: &Plane, published: &Published, signal: usize, band: usize) {
         if let Some(sources) = published.sources(signal, band).filter(|_| !self.held.has(band)) {
+            prefetch(sources, 4);
             keep_only(simd, plane.band(band), sources, &mut self.ring[band % RING]);
             self.held.set(band, true);
         }

@@ -72,7 +72,7 @@ fn flux_between<S: Simd>(low: [Lanes<S>; 2], high: [Lanes<S>; 2], dither: Dither
 pub(crate) type Neighbour<'a> = Option<(&'a Chunk, &'a Facts)>;
 
 impl Diffusion {
-    /// Computes the flux through the boundary of a chunk of the first colour.
+    /// Computes the flux through the boundary of a chunk of the first colour, for the live bands of `out`.
     #[inline(always)]
     pub fn exchange<S: Simd>(
         &mut self,
@@ -82,9 +82,9 @@ impl Diffusion {
         (tables, dither): (&Tables, Dither),
         out: &mut Faces,
     ) {
-        out.live = facts.active;
+        out.marked = [Bands::NONE; 6];
         let across = |face: usize, band: usize| neighbours[face].filter(|(_, facts)| facts.active.has(band));
-        for band in facts.active {
+        for band in out.live {
             let ours = &facts.edges.get(band)[0];
             let mut theirs = [[splat(simd, 0); 2]; 2];
             for (side, theirs) in theirs.iter_mut().enumerate() {
@@ -100,6 +100,8 @@ impl Diffusion {
             let inward =
                 flux_between([load(simd, &ours.heat_sides), load(simd, &ours.conductivity_sides)], theirs, dither);
             (inward * splat_pair(simd, [-1, 1])).store(&mut out.sides[band]);
+            out.marked[0].set(band, (inward & splat_pair(simd, [-1, 0])).any());
+            out.marked[1].set(band, (inward & splat_pair(simd, [0, -1])).any());
 
             let mut inward = splat(simd, 0);
             if let Some((_, facts)) = across(2 + band % 2, band ^ 1) {
@@ -108,6 +110,7 @@ impl Diffusion {
                 inward = flux_between([load(simd, &ours.heat_rim), load(simd, &ours.conductivity_rim)], theirs, dither);
             }
             (inward * [-1, 1][band % 2]).store(out.rim_mut(band));
+            out.marked[2 + band % 2].set(band, inward.any());
 
             let Some(cap) = Faces::cap_of(band) else { continue };
             let Some((other, _)) = across(4 + cap / 2, band ^ (BANDS - 2)) else {
@@ -122,6 +125,7 @@ impl Diffusion {
             }
             let [low, high] = [cap / 2, 1 - cap / 2]
                 .map(|side| (sides[side].0[Channel::Heat].band(sides[side].1), &self.vertical[side]));
+            let mut crossing = splat(simd, 0);
             for row in 0..ROWS {
                 let flux = flux_between(
                     [load(simd, &low.0.0[row]), load(simd, &low.1.0[row])],
@@ -129,7 +133,9 @@ impl Diffusion {
                     dither,
                 );
                 flux.store(&mut out.caps[cap].0[row]);
+                crossing |= flux;
             }
+            out.marked[4 + cap / 2].set(band, crossing.any());
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::MaterialId;
 use crate::simd::Lookup;
-use crate::tables::{Dither, Tables, Traits, set};
+use crate::tables::{Dither, Tables, set};
 use crate::units::{Heat, Ticks};
 
 #[derive(Debug, Default)]
@@ -39,40 +39,64 @@ impl Palette {
         self.made_for.0.clear();
     }
 
-    pub fn prepare(&mut self, materials: &[MaterialId], tables: &Tables, tick: Ticks) {
+    pub fn prepare(&mut self, materials: &[MaterialId], tables: &Tables, tick: Ticks, dither: Dither) {
         if self.made_for.0 == materials && self.made_for.1 == tick {
             return;
         }
         materials.clone_into(&mut self.made_for.0);
         self.made_for.1 = tick;
-        let all = || materials.iter().map(|&material| tables.traits(material));
-        let threshold = Dither::at(tick).conduction;
-        self.conductivity.fill(all().map(|traits| traits.conductivity));
-        self.conducting.fill(all().map(|traits| if traits.conductivity > threshold { traits.conductivity } else { 0 }));
-        self.cooling.fill(all().map(|traits| traits.cooling));
-        self.response.fill(all().map(|traits| traits.response));
-        self.ignition.fill(all().map(|traits| traits.ignition));
-        self.melt_at.fill(all().map(|traits| traits.melt_at));
-        self.freeze_at.fill(all().map(|traits| traits.freeze_at));
-        self.fuel.fill(all().map(|traits| if tick & (traits.fuel_period - 1) == 0 { traits.fuel } else { 0 }));
-        self.held[0].fill(all().map(|traits| traits.held_heat.unwrap_or(0)));
-        self.holds[0] = all().any(|traits| traits.held_heat.is_some());
-        for level in 0..3 {
-            self.held[1 + level].fill(all().map(|traits| traits.held[level]));
-            self.holds[1 + level] = all().any(|traits| traits.held[level] > 0);
-        }
         self.sets.resize_with(tables.program.set_words(), Lookup::default);
-        for (word, lookup) in self.sets.iter_mut().enumerate() {
-            lookup.fill(all().map(|traits| traits.sets[word]));
+        let [heat, water, charge, poison] = &mut self.held;
+        let Self { conductivity, conducting, cooling, response, ignition, melt_at, freeze_at, fuel, .. } = self;
+        let mut lookups = [
+            conductivity,
+            conducting,
+            cooling,
+            response,
+            ignition,
+            melt_at,
+            freeze_at,
+            fuel,
+            heat,
+            water,
+            charge,
+            poison,
+        ]
+        .map(|lookup| lookup.resize(materials.len()));
+        (self.conducts, self.holds, self.plain) = (false, [false; 4], true);
+        (self.lowest_ignition, self.lowest_melting, self.highest_freezing) = (Heat::MAX, Heat::MAX, Heat::MIN);
+        for (index, &material) in materials.iter().enumerate() {
+            let traits = tables.traits(material);
+            let (conducts, [water, charge, poison]) = (traits.conductivity > dither.conduction, traits.held);
+            let values = [
+                traits.conductivity,
+                if conducts { traits.conductivity } else { 0 },
+                traits.cooling,
+                traits.response,
+                traits.ignition,
+                traits.melt_at,
+                traits.freeze_at,
+                if tick & (traits.fuel_period - 1) == 0 { traits.fuel } else { 0 },
+                traits.held_heat.unwrap_or(0),
+                water,
+                charge,
+                poison,
+            ];
+            lookups.iter_mut().zip(values).for_each(|(lookup, value)| lookup[index] = value);
+            for (lookup, &word) in self.sets.iter_mut().zip(&traits.sets) {
+                lookup.resize(materials.len())[index] = word;
+            }
+            self.conducts |= conducts;
+            let holds = [traits.held_heat.is_some(), water > 0, charge > 0, poison > 0];
+            self.holds.iter_mut().zip(holds).for_each(|(any, holds)| *any |= holds);
+            if traits.is_in(set::IGNITABLE) {
+                self.lowest_ignition = self.lowest_ignition.min(traits.ignition);
+            }
+            self.lowest_melting = self.lowest_melting.min(traits.melt_at);
+            self.highest_freezing = self.highest_freezing.max(traits.freeze_at);
+            self.plain &= !traits.flammable && !traits.is_in(set::INERT) && traits.always.is_empty();
         }
-        self.conducts = all().any(|traits| traits.conductivity > threshold);
-        let ignitable = all().filter(|traits| traits.is_in(set::IGNITABLE));
-        self.lowest_ignition = ignitable.map(|traits| traits.ignition).min().unwrap_or(Heat::MAX);
-        self.lowest_melting = all().map(|traits| traits.melt_at).min().unwrap_or(Heat::MAX);
-        self.highest_freezing = all().map(|traits| traits.freeze_at).max().unwrap_or(Heat::MIN);
-        let special = |traits: &Traits| {
-            traits.flammable || traits.holds_any() || traits.is_in(set::INERT) || !traits.always.is_empty()
-        };
-        self.plain = !all().any(special) && (self.lowest_melting, self.highest_freezing) == (Heat::MAX, Heat::MIN);
+        self.plain &=
+            self.holds == [false; 4] && (self.lowest_melting, self.highest_freezing) == (Heat::MAX, Heat::MIN);
     }
 }

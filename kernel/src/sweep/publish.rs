@@ -5,8 +5,10 @@
 
 use emberfield_layout::{BANDS, Bands, Channel, Chunk, EDGE, Mask, Row};
 
+use super::classify::stir_of;
 use super::faces::{Faces, rim_row};
 use super::facts::{Conditions, Facts};
+use crate::cells::Stir;
 use crate::simd::*;
 use crate::tables::{Program, SignalKind, set};
 
@@ -20,19 +22,20 @@ pub(crate) struct Published {
 
 #[derive(Debug, Default)]
 struct Sent {
-    /// The bands that have a source.
-    live: Bands,
+    /// Where the sources are.
+    live: Stir,
     masks: Option<Box<[Mask; BANDS]>>,
     faces: Option<Box<Faces>>,
 }
 
 impl Sent {
     #[inline(always)]
-    fn set<S: Simd>(&mut self, band: usize, sources: Option<Lanes<S>>) {
-        self.live.set(band, sources.is_some());
+    fn set<S: Simd>(&mut self, simd: S, band: usize, sources: Option<Lanes<S>>, reach: usize) {
+        self.live
+            .replace(band, if let Some(cells) = sources { stir_of(simd, band, cells, reach) } else { Stir::default() });
         if let Some(sources) = sources {
             let mask = &mut self.masks.get_or_insert_with(no_masks)[band];
-            prefetch(mask, 2);
+            prefetch(mask, 3);
             sources.store(&mut mask.0);
         }
     }
@@ -51,14 +54,20 @@ impl Published {
     /// The bands that send `signal`. The number after the last signal's stands for walls.
     #[inline(always)]
     pub fn live(&self, signal: usize) -> Bands {
-        self.sent[signal].live
+        self.sent[signal].live.bands
+    }
+
+    /// The bands that `signal` may reach in the same layers of the chunk `x` east and `z` south.
+    #[inline(always)]
+    pub fn toward(&self, signal: usize, x: i32, z: i32) -> Bands {
+        self.sent[signal].live.toward(x, z)
     }
 
     /// The cells of a band that send `signal`, if there are any.
     #[inline(always)]
     pub fn sources(&self, signal: usize, band: usize) -> Option<&Mask> {
         let sent = &self.sent[signal];
-        sent.masks.as_ref().filter(|_| sent.live.has(band)).map(|masks| &masks[band % BANDS])
+        sent.masks.as_ref().filter(|_| sent.live.bands.has(band)).map(|masks| &masks[band % BANDS])
     }
 
     /// The levels of a flow's sources on the chunk's faces.
@@ -75,10 +84,10 @@ impl Published {
         }
         self.signals = 0;
         for (number, sent) in self.sent.iter_mut().enumerate() {
-            sent.live &= facts.published;
-            sent.faces.iter_mut().for_each(|faces| faces.live = sent.live);
+            sent.live = sent.live.within(facts.published);
+            sent.faces.iter_mut().for_each(|faces| faces.live = sent.live.bands);
             if number < program.signals.len() {
-                self.signals |= u64::from(sent.live.some()) << number;
+                self.signals |= u64::from(sent.live.bands.some()) << number;
             }
         }
     }
@@ -100,13 +109,13 @@ impl Published {
                     true => conditions.select(simd, sets, signal.source),
                     false => None,
                 };
-                sent.set(band, sources);
+                sent.set(simd, band, sources, program.reach);
                 if let (Some(sources), Some(channel)) = (sources, flow) {
                     let sides = &conditions.level_sides[channel as usize - 1];
                     show_faces(simd, (chunk, channel, band), sources, sides, sent.faces.get_or_insert_with(Faces::new));
                 }
             }
-            self.sent[program.signals.len()].set(band, load(simd, &sets[set::WALL].0).if_any());
+            self.sent[program.signals.len()].set(simd, band, load(simd, &sets[set::WALL].0).if_any(), program.reach);
         });
     }
 

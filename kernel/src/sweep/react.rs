@@ -39,7 +39,7 @@ impl Drafts {
     fn of(&mut self, chunk: &Chunk, channel: Channel, band: usize) -> &mut Band {
         let quantity = channel as usize % 4;
         if !std::mem::replace(&mut self.started[quantity], true) {
-            self.bands[quantity] = *chunk[channel].band(band);
+            copy(chunk[channel].band(band), &mut self.bands[quantity]);
         }
         &mut self.bands[quantity]
     }
@@ -94,7 +94,7 @@ impl Reactor {
                 &classifier.ambient,
                 &mut facts.outcome,
             );
-            classifier.palette.prepare(chunk.materials.palette(), with.pass.tables, with.pass.tick);
+            classifier.palette.prepare(chunk.materials.palette(), with.pass.tables, with.pass.tick, with.pass.dither);
             facts.sorted.set(band, false);
             changed |= turning;
         }
@@ -114,8 +114,8 @@ impl Reactor {
     ) -> bool {
         let (band, mut restless, mut have_response) = (with.band, false, false);
         for step in &self.steps {
-            let drains = matches!(step.effect, Effect::Add { rises: false, .. }) && step.channel != Channel::Heat;
-            if drains && !self.drafts.started[step.channel as usize % 4] && !chunk[step.channel].used().has(band) {
+            if step.drains() && !self.drafts.started[step.channel as usize % 4] && !chunk[step.channel].used().has(band)
+            {
                 continue;
             }
             if matches!(step.reach, Reach::Signal(signal) if !self.receiver.may_receive(band, signal)) {
@@ -202,7 +202,7 @@ impl Reactor {
                 if differs.any() {
                     self.wanted.fetch_some();
                     self.receiver.before_writing(simd, &with.senders, chunk, with.band, channel);
-                    *chunk[channel].band_mut(with.band) = *new;
+                    copy(new, chunk[channel].band_mut(with.band));
                     changed |= differs;
                 }
             }

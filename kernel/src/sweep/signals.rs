@@ -6,7 +6,6 @@ use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, ROWS};
 use super::faces::{Boundary, FACE_STEPS};
 use super::facts::BodySignal;
 use super::flow::Flow;
-use super::publish::Published;
 use super::spread::{Adder, Around, Halo};
 use crate::simd::*;
 use crate::tables::{SignalKind, Spread, Tables};
@@ -53,10 +52,12 @@ impl Receiver {
         self.within_reach.clear();
         self.within_reach.resize(signals, [Bands::NONE; 2]);
         for signal in Bands(near) {
-            let live = |layer: &[Option<&Published>]| {
-                layer.iter().flatten().fold(Bands::NONE, |live, other| live | other.live(signal))
-            };
-            let layers = [live(&around[..9]), live(&around[9..18]), live(&around[18..])];
+            let mut layers = [Bands::NONE; 3];
+            for (layer, around) in layers.iter_mut().zip(around.as_chunks::<9>().0) {
+                for (place, other) in (0..9).zip(around) {
+                    *layer |= other.map_or(Bands::NONE, |other| other.toward(signal, 1 - place % 3, 1 - place / 3));
+                }
+            }
             self.within_reach[signal][0] = Bands::near(layers, tables.program.reach);
         }
         for sent in bodies {
@@ -66,6 +67,11 @@ impl Receiver {
         self.halos.iter_mut().chain([&mut self.walls]).for_each(Halo::reset);
         self.flows.iter_mut().flatten().for_each(|flow| flow.reset());
         near
+    }
+
+    /// The bands that any signal may reach.
+    pub fn reached(&self) -> Bands {
+        self.within_reach.iter().flatten().fold(Bands::NONE, |all, &bands| all | bands)
     }
 
     /// Whether any cell of a band might receive `signal`.
@@ -173,8 +179,8 @@ impl Receiver {
         if !sources.cover(simd, around, signal, band, reach) {
             return false;
         }
-        let shieldable = spread.stencils[0].taps.last().is_some_and(|tap| !tap.touches);
-        let walled = shieldable && self.walls.cover(simd, around, tables.program.signals.len(), band, reach);
+        let walled =
+            spread.stencils[0].shieldable && self.walls.cover(simd, around, tables.program.signals.len(), band, reach);
         let walls = walled.then_some(&self.walls);
         let (received, mut reaches) = (&mut self.received[signal], false);
         let zones = std::iter::once(None).chain(tables.surroundings.blowing().map(Some));

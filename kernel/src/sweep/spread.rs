@@ -57,11 +57,11 @@ impl Halo {
         self.middles[half][lowest..][..side].iter().any(|&middle| usize::from(middle) > area)
     }
 
-    /// The mask that has, for each cell of a covered band, the bit of the cell `offset` away.
+    /// For each cell of a covered band, the bits of the cells `y` above it and `z` south, from `reach` west to east.
     #[inline(always)]
-    fn shifted(&self, band: usize, [x, y, z]: [i32; 3]) -> &Mask {
-        let middle = self.middles[band % 2][(band / 2 + self.side / 2).wrapping_add_signed(y as isize)];
-        &self.squares[usize::from(middle).wrapping_add_signed(z as isize * self.side as isize + x as isize)]
+    fn strip(&self, band: usize, [y, z]: [isize; 2], reach: usize) -> &[Mask] {
+        let middle = self.middles[band % 2][(band / 2 + self.side / 2).wrapping_add_signed(y)];
+        &self.squares[usize::from(middle).wrapping_add_signed(z * self.side as isize) - reach..][..2 * reach + 1]
     }
 }
 
@@ -81,7 +81,7 @@ fn shift_all<S: Simd>(
         let (first, band) = (y / EDGE * 9 + (half + z).div_ceil(2) * 3, y % EDGE * 2 + (half + z + 1) % 2);
         for (near, published) in near.iter_mut().zip(&around[first..][..3]) {
             if let Some(sources) = published.and_then(|published| published.sources(signal, band)) {
-                prefetch(sources, 2);
+                prefetch(sources, 4);
                 (*near, any) = (sources, true);
             }
         }
@@ -121,7 +121,7 @@ fn shift_all<S: Simd>(
 #[derive(Default)]
 pub(crate) struct Adder {
     wires: Vec<Mask>,
-    /// For each tap, the targets from which there is a path to it and on through it.
+    /// For each offset, the targets from which there is a path to it and on through it.
     through: Vec<Mask>,
 }
 
@@ -141,39 +141,75 @@ impl Adder {
             self.wires.resize(stencil.wires, Mask::NONE);
             self.through.resize(stencil.wires, Mask::NONE);
         }
-        let (wires, through) = (&mut self.wires[..], &mut self.through[..]);
-        let mut reached = splat(simd, 0);
-        for (wire, tap) in (1..).zip(&stencil.taps) {
-            let mut hits = load(simd, &sources.shifted(band, tap.offset).0);
-            if let Some(walls) = walls {
-                let mut open = splat(simd, -i16::from(tap.touches));
-                for nearer in tap.via {
-                    open |= load(simd, &through[usize::from(nearer)].0);
-                }
-                hits &= open;
-                if tap.relays {
-                    through[wire] = to_mask(open & !load(simd, &walls.shifted(band, tap.offset).0));
-                }
-            }
-            reached |= hits;
-            wires[wire] = to_mask(hits);
-        }
+        // With the usual reach as a constant, the loops unroll and the paths stay in registers.
+        let reached = match (stencil.reach, walls) {
+            (1, None) => trace(simd, (sources, None, band), 1, &mut self.wires, &mut [Mask::NONE; 27]),
+            (1, walls) => trace(simd, (sources, walls, band), 1, &mut self.wires, &mut [Mask::NONE; 27]),
+            (reach, _) => trace(simd, (sources, walls, band), reach, &mut self.wires, &mut self.through),
+        };
         if !reached.any() {
             return false;
         }
-        let mut carry = stencil.taps.len() + 1;
-        for (bit, column) in stencil.columns.iter().enumerate() {
+        let (wires, mut carry) = (&mut self.wires[..], (2 * stencil.reach + 1).pow(3));
+        for (column, out) in stencil.columns.iter().zip(out.0.iter_mut().rev()) {
             let mut sum = load(simd, &wires[usize::from(column[0])].0);
             for &[a, b] in column[1..].as_chunks().0 {
                 let (a, b) = (load(simd, &wires[usize::from(a)].0), load(simd, &wires[usize::from(b)].0));
-                wires[carry] = to_mask(a & b | sum & (a ^ b));
-                sum ^= a ^ b;
+                wires[carry] = to_mask(a & b | sum & (a | b));
+                sum = sum ^ a ^ b;
                 carry += 1;
             }
-            sum.store(&mut out.0[ROWS - 1 - bit]);
+            sum.store(out);
         }
         out.0[..ROWS - stencil.columns.len()].fill([0; EDGE]);
         transpose(simd, out);
         true
     }
+}
+
+/// For each offset within `reach`, finds the targets that have a source there and an open path to it.
+/// Returns those that have one anywhere.
+#[inline(always)]
+fn trace<S: Simd>(
+    simd: S,
+    (sources, walls, band): (&Halo, Option<&Halo>, usize),
+    reach: usize,
+    hits: &mut [Mask],
+    through: &mut [Mask],
+) -> Lanes<S> {
+    // Each offset comes after those that it is reached through.
+    macro_rules! outward {
+        (|$offset:ident| $body:expr) => {{
+            let $offset = 0_isize;
+            $body;
+            for $offset in 1..reach as isize + 1 {
+                $body;
+                let $offset = -$offset;
+                $body;
+            }
+        }};
+    }
+    let (side, mut reached) = (2 * reach + 1, splat(simd, 0));
+    let place = |x: isize, y: isize, z: isize| {
+        (side.pow(3) / 2).wrapping_add_signed((y * side as isize + z) * side as isize + x)
+    };
+    let (hits, through) = (&mut hits[..side.pow(3)], &mut through[..side.pow(3)]);
+    (hits[place(0, 0, 0)], through[place(0, 0, 0)]) = (Mask::NONE, Mask::ALL);
+    outward!(|y| outward!(|z| {
+        let sources = sources.strip(band, [y, z], reach);
+        let walls = walls.map(|walls| walls.strip(band, [y, z], reach));
+        outward!(|x| if x != 0 || y != 0 || z != 0 {
+            let (lane, mut open) = (reach.wrapping_add_signed(x), splat(simd, -1));
+            if let Some(walls) = walls {
+                let via = |step: isize, nearer: usize| if step == 0 { &Mask::NONE.0 } else { &through[nearer].0 };
+                open = load(simd, via(x, place(x - x.signum(), y, z)))
+                    | via(y, place(x, y - y.signum(), z))
+                    | via(z, place(x, y, z - z.signum()));
+                through[place(x, y, z)] = to_mask(open & !load(simd, &walls[lane].0));
+            }
+            reached |= open & &sources[lane].0;
+            hits[place(x, y, z)] = to_mask(open & &sources[lane].0);
+        })
+    }));
+    reached
 }

@@ -5,7 +5,7 @@ use emberfield_scheduler::{Others, colour};
 
 use super::Pass;
 use super::classify::{Classifier, Site, stir_of};
-use super::faces::{Boundary, FACE_STEPS, Faces};
+use super::faces::{Boundary, FACE_STEPS, Faces, touching};
 use super::facts::{Edges, Facts};
 use super::heat::{Diffusion, Neighbour, is_steep};
 use super::publish::Published;
@@ -32,7 +32,7 @@ impl Worker {
         facts.flux.iter_mut().for_each(|flux| flux.live = Bands::NONE);
         let unknown = facts.needed & !facts.known;
         if unknown.some() {
-            self.classifier.palette.prepare(chunk.materials.palette(), pass.tables, pass.tick);
+            self.classifier.palette.prepare(chunk.materials.palette(), pass.tables, pass.tick, pass.dither);
             let only_heat = chunk.planes[1..].iter().all(|plane| !plane.exists());
             let plain =
                 pass.tables.program.steps.is_empty() && self.classifier.palette.plain && only_heat && !pass.rain_wet;
@@ -57,18 +57,18 @@ impl Worker {
     /// Advances the active bands of a chunk by a tick.
     pub fn sweep(&mut self, pass: &Pass<'_>, number: u32, slot: &mut Slot, others: Others<'_, Slot>) {
         let Slot { chunk, facts: Some(facts), .. } = slot else { return };
-        self.classifier.palette.prepare(chunk.materials.palette(), pass.tables, pass.tick);
+        self.classifier.palette.prepare(chunk.materials.palette(), pass.tables, pass.tick, pass.dither);
         let neighbours = FACE_STEPS.map(|step| {
             let other = others.get(pass.map.neighbours(number).at(step)?)?;
             Some((&other.chunk, other.facts.as_deref()?))
         });
         let mut flux = facts.flux.take();
-        let boundary = self.meet_neighbours(pass, number, (chunk, facts), neighbours, &mut flux);
-        dispatch!(pass.level, simd => self.advance(simd, pass, number, chunk, facts, boundary.as_ref()));
+        let conduction = self.meet_neighbours(pass, number, (chunk, facts), neighbours, &mut flux);
+        dispatch!(pass.level, simd => self.advance(simd, pass, number, chunk, facts, conduction.as_ref()));
         facts.flux = flux;
     }
 
-    /// The flux through a chunk's boundary, unless no heat moves in or round the chunk on this tick.
+    /// The bands in which heat may move on this tick, and the flux through the chunk's boundary, if there are any.
     fn meet_neighbours<'a>(
         &mut self,
         pass: &Pass<'_>,
@@ -76,22 +76,26 @@ impl Worker {
         (chunk, facts): (&Chunk, &Facts),
         neighbours: [Neighbour<'a>; 6],
         flux: &'a mut Option<Box<Faces>>,
-    ) -> Option<Boundary<'a>> {
-        let (palette, warm) = (&self.classifier.palette, chunk[Channel::Heat].exists());
+    ) -> Option<(Bands, Boundary<'a>)> {
+        let (palette, warm) = (&self.classifier.palette, facts.warm & facts.active);
         if !palette.conducts {
             return None;
         }
+        let with = |beside: Bands| {
+            Some(facts.active & (warm.spread_vertically(1)[1] | warm.other_halves() | beside))
+                .filter(|bands| bands.some())
+        };
         if colour(pass.map.position(number).0) != 0 {
             // A neighbour of the first colour has been swept, so only the flux that it left can be trusted.
-            let left = neighbours.map(|other| other?.1.flux.as_deref().filter(|flux| flux.live.some()));
-            return (warm || left.iter().any(Option::is_some)).then(|| Boundary::of_neighbours(left));
+            let boundary = Boundary::of_neighbours(neighbours.map(|other| other?.1.flux.as_deref()));
+            return Some((with(boundary.touched())?, boundary));
         }
-        if !warm && !neighbours.iter().flatten().any(|(other, _)| other[Channel::Heat].exists()) {
-            return None;
-        }
+        let bands =
+            with(touching(neighbours.map(|other| other.map_or(Bands::NONE, |(_, other)| other.warm & other.active))))?;
         let (flux, now) = (flux.get_or_insert_with(Faces::new), (pass.tables, pass.dither));
+        flux.live = bands;
         dispatch!(pass.level, simd => self.diffusion.exchange(simd, (chunk, facts, palette), neighbours, now, flux));
-        Some(Boundary::own(flux))
+        Some((with(flux.marked.into_iter().fold(Bands::NONE, |all, marked| all | marked))?, Boundary::own(flux)))
     }
 
     /// Does all that a tick does to each active band, while that band is in the cache.
@@ -103,52 +107,61 @@ impl Worker {
         number: u32,
         chunk: &mut Chunk,
         facts: &mut Facts,
-        boundary: Option<&Boundary<'_>>,
+        conduction: Option<&(Bands, Boundary<'_>)>,
     ) {
         let Self { classifier, diffusion, reactor } = self;
         let (site, program, bands) = (pass.site(number), &pass.tables.program, facts.active);
         let mut around: Around<'_> = [None; 27];
         facts.from_bodies.sort_unstable_by_key(|sent| sent.cell.band());
         let bodies = std::mem::take(&mut facts.from_bodies);
+        let mut reacting = Bands::NONE;
         if !facts.plain {
             for (published, other) in around.iter_mut().zip(pass.map.neighbours(number).each()) {
                 *published = other.and_then(|other| pass.published[other as usize].as_deref());
             }
             let near = reactor.receiver.start_chunk(pass.tables, &around, &bodies);
+            reacting = facts.prompted | reactor.receiver.reached();
             reactor.steps.clear();
             reactor.steps.extend(program.steps.iter().filter(|step| match step.reach {
                 Reach::Signal(signal) => near >> signal & 1 != 0,
                 _ => step.acts_on_cells(),
             }));
         }
-        if boundary.is_some() {
-            diffusion.start(chunk, bands);
-        }
+        let conducting = conduction.map_or(Bands::NONE, |&(bands, _)| bands);
+        diffusion.start(chunk, conducting);
         // What was warm has moved, and what is warm afterwards will.
-        let (mut stir, steep, mut ahead) = (facts.unsettled, boundary.is_some() && is_steep(facts), bands.skip(1));
-        for band in bands {
-            let (palette, dither, which) = (&classifier.palette, pass.dither, (band, bands));
-            match boundary {
-                Some(flux) if steep => {
+        let (mut stir, steep) = (facts.unsettled, conducting.some() && is_steep(facts));
+        let changing = conducting | bands & (facts.warm | reacting);
+        let mut ahead = changing.skip(1);
+        for band in changing {
+            let (palette, dither, which) = (&classifier.palette, pass.dither, (band, conducting));
+            match conduction.filter(|_| conducting.has(band)) {
+                Some((_, flux)) if steep => {
                     apart!(simd, diffusion.diffuse::<S, true>(simd, chunk, which, palette, flux, dither))
                 }
-                Some(flux) => apart!(simd, diffusion.diffuse::<S, false>(simd, chunk, which, palette, flux, dither)),
+                Some((_, flux)) => {
+                    apart!(simd, diffusion.diffuse::<S, false>(simd, chunk, which, palette, flux, dither))
+                }
                 None if facts.warm.has(band) => diffusion.cool(simd, chunk, band, palette, dither),
                 None => {}
             }
             let next = ahead.next().unwrap_or(band);
             (0..size_of::<Edges>() / 64).for_each(|line| prefetch(&facts.edges.get(next)[0], line));
             if !facts.plain {
-                want(chunk, facts, next, &mut reactor.wanted);
                 classifier.enter(simd, site, band);
+                if (reacting | !facts.mild).has(next) {
+                    want(chunk, facts, next, &mut reactor.wanted);
+                }
+            }
+            if reacting.has(band) {
                 let in_band = bodies.partition_point(|sent| sent.cell.band() < band)
                     ..bodies.partition_point(|sent| sent.cell.band() <= band);
                 let senders =
                     Senders { tables: pass.tables, position: site.position, around: &around, bodies: &bodies[in_band] };
                 let changed = reactor.react(simd, &Reagents { pass, band, senders }, chunk, facts, classifier);
                 stir.merge(stir_of(simd, band, changed, program.reach));
-                reactor.wanted.fetch_all();
             }
+            reactor.wanted.fetch_all();
             let changed = update(simd, classifier, site, chunk, band, facts);
             facts.outcome.looks_changed |= !(changed & States::VISIBLE).is_empty();
             if !program.signals.is_empty() && !facts.upcoming_bands.has(band) {
@@ -159,7 +172,7 @@ impl Worker {
         }
         stir.merge(facts.unsettled);
         facts.outcome.stir = stir.within(bands);
-        facts.outcome.written |= boundary.is_some() || facts.outcome.stir.bands.some();
+        facts.outcome.written |= conducting.some() || facts.outcome.stir.bands.some();
         facts.from_bodies = bodies;
         facts.from_bodies.clear();
     }

@@ -22,6 +22,8 @@ pub struct Program {
     pub reach: usize,
     /// The states on which it depends who sends a signal.
     pub(crate) signalled_states: States,
+    /// The sources of the steps that act on cells unprompted.
+    pub(crate) unprompted: Vec<Match>,
     /// The sets of materials that rules select, numbered from `set::OWN`. Their states are empty.
     sets: Vec<Selector>,
 }
@@ -165,6 +167,22 @@ impl Step {
         self.reach != Reach::Submerged && !(self.reach == Reach::Weather && self.drives_rain())
     }
 
+    /// Whether it takes from water, charge or poison, and so does nothing where there is none.
+    #[inline]
+    pub(crate) fn drains(&self) -> bool {
+        matches!(self.effect, Effect::Add { rises: false, .. }) && self.channel != Channel::Heat
+    }
+
+    /// Whether it can change a dry subject that has nothing near it.
+    pub(crate) fn is_unprompted(&self) -> bool {
+        matches!(self.reach, Reach::Own | Reach::Weather) && !self.drains()
+    }
+
+    /// The number of the signal by which it reaches its targets, if it does so by one.
+    pub(crate) fn signal(&self) -> Option<usize> {
+        if let Reach::Signal(signal) = self.reach { Some(signal) } else { None }
+    }
+
     /// The level after this step, from sources of this total weight or this highest level.
     #[inline]
     pub fn next_level(&self, level: Level, received: i16) -> Level {
@@ -210,7 +228,8 @@ impl Program {
                 at_most("different sources of rules with a range", compiler.program.signals.len(), limits::SIGNALS)?;
             }
         }
-        Ok(compiler.program)
+        let unprompted = compiler.program.steps.iter().filter(|step| step.is_unprompted() && step.acts_on_cells());
+        Ok(Self { unprompted: unprompted.map(|step| step.from).collect(), ..compiler.program })
     }
 
     /// Words of sixteen sets that each material has.
@@ -231,7 +250,7 @@ impl Program {
     /// The signals that some rule lets a subject in these sets receive.
     pub(crate) fn heard_by(&self, sets: &[i16]) -> u64 {
         let steps = self.steps.iter().filter(|step| super::is_in(sets, step.to.set));
-        steps.fold(0, |heard, step| heard | if let Reach::Signal(signal) = step.reach { 1 << signal } else { 0 })
+        steps.filter_map(Step::signal).fold(0, |heard, signal| heard | 1 << signal)
     }
 
     /// The sets of a subject of `material` that also has `tags`.
@@ -345,7 +364,8 @@ impl Compiler<'_> {
 
     fn signal(&mut self, source: Match, kind: SignalKind) -> Reach {
         if let SignalKind::Spread(spread) = &kind {
-            self.program.reach = spread.stencils.iter().map(Stencil::reach).fold(self.program.reach, usize::max);
+            self.program.reach =
+                spread.stencils.iter().map(|stencil| stencil.reach).fold(self.program.reach, usize::max);
         }
         self.program.signalled_states |= source.any_of | source.none_of;
         let same = |a: &Signal, b: &Signal| a.source == b.source && a.kind == b.kind;

@@ -80,7 +80,7 @@ impl Frame {
 
     fn view<'a>(&'a self, position: ChunkPos, void: &'a Chunk) -> View<'a> {
         let (chunk, mut classifier) = (self.chunks.get(position).unwrap_or(void), Classifier::default());
-        classifier.palette.prepare(chunk.materials.palette(), &self.tables, 0);
+        classifier.palette.prepare(chunk.materials.palette(), &self.tables, 0, crate::tables::Dither::at(0));
         let exposed = self.sky.is_wet().then(|| self.sky.exposed(position, self.chunks.column(position)));
         View { chunk, site: Site { tables: &self.tables, position, rain_wet: self.sky.is_wet() }, exposed, classifier }
     }

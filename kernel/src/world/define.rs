@@ -113,7 +113,7 @@ impl World {
     pub(crate) fn surroundings_changed(&mut self, holds_changed: bool, looks_changed: bool) {
         self.sweeper.forget();
         self.body_pass.forget();
-        self.cells.reconsider(holds_changed);
+        self.cells.reconsider(&self.tables, holds_changed);
         self.cells.sky_matters = self.now.sky.matters(&self.tables);
         if looks_changed {
             let is_empty = |slot| {

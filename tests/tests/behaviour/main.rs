@@ -2,6 +2,7 @@
 
 mod bodies;
 mod builtin_rules;
+mod cost;
 mod definitions;
 mod documents;
 mod electricity;

@@ -160,6 +160,15 @@ fn lightning_on_a_pond_electrifies_a_swimmer() {
 }
 
 #[test]
+fn a_storm_wakes_the_resting_body_that_it_strikes() {
+    let mut world = air([8; 3], r#"settings = { weather = "storm", lightning_interval = 100 }"#);
+    let body = world.ball("metal", [4.0; 3]);
+    assert!(world.until(1000 * SECOND, |world| world.is(body, Electrified)).is_some_and(|ticks| ticks > 3 * SECOND));
+    // Charge fades by 1 a second.
+    assert!(world.until(SECOND, |world| !world.is(body, Electrified)).is_some());
+}
+
+#[test]
 fn a_storm_strikes_by_the_seed_at_its_mean_interval() {
     let strikes = |seed| {
         let rules = Rules::elements().with("settings = { weather = 'storm', lightning_interval = 1 }").unwrap();
