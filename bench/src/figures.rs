@@ -8,9 +8,6 @@ use std::time::{Duration, Instant};
 
 use emberfield_bench::{big_forest, great_fire, rain_starts, workloads};
 
-/// Ticks to wait for the great fire to reach a million cells.
-const PATIENCE: u64 = 4000;
-
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|start| name.starts_with(start));
@@ -33,7 +30,7 @@ fn main() {
         memory();
     }
     if is_wanted("great-fire") {
-        let (world, burning, ticks) = great_fire(2, PATIENCE);
+        let (world, burning, ticks) = great_fire(2);
         println!(
             "great fire: {burning} cells burn at tick {}; median tick {:?}, 99th percentile {:?}",
             world.tick() - 1000,

@@ -25,6 +25,14 @@ pub const WORKLOADS: &[Workload] = &[
     Workload { name: "snapshot-and-step/large", items: TICKS as u64, prepare: || each_tick(LARGE, snapshot) },
     Workload { name: "restore-and-step/medium", items: TICKS as u64, prepare: || each_tick(MEDIUM, restore) },
     Workload { name: "restore-and-step/large", items: TICKS as u64, prepare: || each_tick(LARGE, restore) },
+    Workload { name: "wildfire/1-thread", items: TICKS as u64, prepare: || wildfire(1) },
+    Workload { name: "wildfire/2-threads", items: TICKS as u64, prepare: || wildfire(2) },
+    Workload { name: "generate/1-thread", items: MEDIUM_CELLS, prepare: || Box::new(|| time(|| forest(MEDIUM, 0, 1))) },
+    Workload {
+        name: "generate/2-threads",
+        items: MEDIUM_CELLS,
+        prepare: || Box::new(|| time(|| forest(MEDIUM, 0, 2))),
+    },
     Workload { name: "edits", items: EDITS, prepare: edits },
     Workload { name: "save", items: MEDIUM_CELLS, prepare: save },
     Workload { name: "load", items: MEDIUM_CELLS, prepare: load },
@@ -79,6 +87,13 @@ fn restore(world: &mut World, kept: &mut emberfield::Snapshot) {
     world.step();
 }
 
+/// Sixteen fires, each a minute old.
+fn wildfire(threads: usize) -> Job {
+    let mut world = forest(MEDIUM, 16, threads);
+    run(&mut world, 1200);
+    stepping(world, TICKS, 1, |world| assert!(!world.is_at_rest()))
+}
+
 /// Sets scattered cells and runs the step that wakes what they affect.
 fn edits() -> Job {
     let (mut world, mut done) = (at_rest(MEDIUM), 0);
@@ -111,13 +126,13 @@ pub fn rain_starts(world: &mut World) -> Duration {
     (1..100).map(|_| time(|| world.step())).fold(first, Duration::max)
 }
 
-/// Lets 64 fires grow in the large forest until a million cells burn, or `patience` ticks have passed.
+/// Lets 64 fires grow in the large forest until a million cells burn, or fewer do than before.
 /// Returns the world 1,000 ticks later, how many cells burned at their start, and their times in order.
-pub fn great_fire(threads: usize, patience: u64) -> (World, u64, Vec<Duration>) {
-    let (mut world, mut burning) = (forest(LARGE, 64, threads), 0);
-    while burning < 1_000_000 && world.tick() < patience {
+pub fn great_fire(threads: usize) -> (World, u64, Vec<Duration>) {
+    let (mut world, mut before, mut burning) = (forest(LARGE, 64, threads), 0, 0);
+    while (before..1_000_000).contains(&burning) {
         run(&mut world, 200);
-        burning = world.census().states[State::Burning as usize];
+        (before, burning) = (burning, world.census().states[State::Burning as usize]);
     }
     let mut ticks: Vec<_> = (0..1000).map(|_| time(|| world.step())).collect();
     ticks.sort_unstable();
