@@ -1,10 +1,11 @@
-// Builds the web package into pkg/.
+// Builds the web package into pkg/. PROFILE=dev builds it sooner, and BINDGEN names a generator that is already built.
 
 import { execFileSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const TARGET = "wasm32-unknown-unknown";
+const profile = process.env.PROFILE ?? "release";
 const playground = join(import.meta.dirname, "..");
 const pkg = join(playground, "pkg");
 // Its own directory, so that neither build waits for the other or evicts its work.
@@ -15,12 +16,18 @@ function cargo(args: string[], env = process.env): void {
 }
 
 const withSimd = { ...process.env, RUSTFLAGS: `${process.env.RUSTFLAGS ?? ""} -Ctarget-feature=+simd128` };
-cargo(["build", "--package=emberfield-web", "--release", `--target=${TARGET}`, `--target-dir=${targetDir}`], withSimd);
+const build = ["--package=emberfield-web", `--profile=${profile}`, `--target=${TARGET}`, `--target-dir=${targetDir}`];
+cargo(["build", ...build], withSimd);
 
 rmSync(pkg, { recursive: true, force: true });
-// The generator runs once, for a second: optimising it would take far longer.
-const generator = ["--package=emberfield-web-bindgen", `--target-dir=${targetDir}`, "--config=profile.dev.opt-level=0"];
-cargo(["run", ...generator, "--", join(targetDir, TARGET, "release/emberfield_web.wasm"), pkg]);
+const paths = [join(targetDir, TARGET, profile === "dev" ? "debug" : profile, "emberfield_web.wasm"), pkg];
+if (process.env.BINDGEN) {
+  execFileSync(process.env.BINDGEN, paths, { stdio: "inherit" });
+} else {
+  // The generator runs once, for a second: optimising it would take far longer.
+  const quickly = [`--target-dir=${targetDir}`, "--config=profile.dev.opt-level=0"];
+  cargo(["run", "--package=emberfield-web-bindgen", ...quickly, "--", ...paths]);
+}
 
 const manifest = { name: "emberfield", type: "module", main: "emberfield.js", types: "emberfield.d.ts" };
 writeFileSync(join(pkg, "package.json"), JSON.stringify(manifest, null, 2));
