@@ -46,6 +46,12 @@ fn every_example_runs() {
     }
 }
 
+#[test]
+fn the_readme_shows_the_example_that_is_tested() {
+    let shown = include_str!("../../../README.md").split("```").find_map(|block| block.strip_prefix("rust"));
+    assert!(include_str!("../../../kernel/examples/hello.rs").contains(shown.unwrap()));
+}
+
 /// A value as the manual's tables show it.
 fn shown(value: &Value) -> String {
     let pair = |(key, value): (&String, &Value)| match value {
