@@ -13,7 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 pub enum Error {
     /// A name that nothing has.
-    #[error("unknown {kind} `{name}`{}", nearest.as_ref().map(|name| format!("; did you mean `{name}`?")).unwrap_or_default())]
+    #[error("unknown {kind} `{name}`{}", nearest.as_ref().map_or_default(|name| format!("; did you mean `{name}`?")))]
     Unknown {
         /// What was looked for: a key, a material, a rule and so on.
         kind: &'static str,
@@ -58,7 +58,7 @@ pub enum Error {
     #[error("the world was left half stepped by a panic; restore a snapshot or load a save")]
     Poisoned,
     /// An error, and where in a document it is.
-    #[error("{}{path}{cause}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
+    #[error("{}{path}{cause}", line.map_or_default(|line| format!("line {line}: ")))]
     At {
         /// The line, from 1, if the document's text is known.
         line: Option<usize>,

@@ -137,7 +137,7 @@ impl Iterator for Bands {
 
     #[inline]
     fn next(&mut self) -> Option<usize> {
-        let band = self.some().then(|| self.0.trailing_zeros() as usize)?;
+        let band = self.0.lowest_one()? as usize;
         self.0 &= self.0 - 1;
         Some(band)
     }

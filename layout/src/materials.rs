@@ -4,7 +4,7 @@
 //! Bands outside `present` are void whatever their indices say, so a flat world stores one layer.
 
 use serde::{Deserialize, Serialize};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::{Band, Bands, EDGE, LocalBox, LocalCell, Mask, Plane, ROWS};
 
@@ -37,7 +37,7 @@ impl MaterialId {
 /// The materials of one chunk.
 #[derive(Clone, Debug)]
 pub struct Materials {
-    palette: SmallVec<[MaterialId; 12]>,
+    palette: SmallVec<MaterialId, 12>,
     low: Plane<u8>,
     high: Plane<u8>,
     present: Bands,
@@ -52,7 +52,7 @@ impl Default for Materials {
 impl Materials {
     /// `material` throughout the `present` bands, and void elsewhere. Owns no buffer.
     pub fn uniform(material: MaterialId, present: Bands) -> Self {
-        Self { palette: smallvec![material], low: Plane::default(), high: Plane::default(), present }
+        Self { palette: SmallVec::from([material]), low: Plane::default(), high: Plane::default(), present }
     }
 
     /// Materials from their parts. Returns `None` if an index is past the end of the palette.
@@ -236,7 +236,7 @@ impl Materials {
         if self.palette.contains(&MaterialId::VOID) {
             self.present.for_each(|band| self.drop_if_void(band));
         }
-        let used: SmallVec<[bool; 16]> = if self.palette.len() <= 16 {
+        let used: SmallVec<bool, 16> = if self.palette.len() <= 16 {
             let is_used = |index| { self.present }.any(|band| self.low.band(band).cells().contains(&(index as u8)));
             (0..self.palette.len()).map(is_used).collect()
         } else {

@@ -35,7 +35,7 @@ struct Roster {
 impl Roster {
     /// One more helper, unless there are `limit` already.
     fn call(self: &Arc<Self>, limit: usize) -> Option<Helper> {
-        self.called.fetch_update(SeqCst, SeqCst, |n| (n < limit).then_some(n + 1)).ok()?;
+        self.called.try_update(SeqCst, SeqCst, |n| (n < limit).then_some(n + 1)).ok()?;
         Some(Helper { roster: Arc::clone(self) })
     }
 

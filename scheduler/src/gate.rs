@@ -52,7 +52,7 @@ impl Gate {
     /// Works on the open job as `worker`, if there is one other than `served`.
     pub fn serve(&self, worker: usize, served: &mut Served) -> bool {
         let enter = |state| served.admits(state).then_some(state + 1);
-        let Ok(state) = self.state.fetch_update(Acquire, Relaxed, enter) else { return false };
+        let Ok(state) = self.state.try_update(Acquire, Relaxed, enter) else { return false };
         served.0 = state / NEXT_JOB;
         {
             // SAFETY: we entered an open gate, which acquired the pointer stored before it opened.

@@ -89,7 +89,7 @@ impl Scheduler {
 
     /// The batches timed since the last call, in the order in which they ran.
     pub fn take_timings(&mut self) -> Vec<BatchTimes> {
-        self.dispatcher.get_mut().times.as_mut().map(std::mem::take).unwrap_or_default()
+        self.dispatcher.get_mut().times.as_mut().map_or_default(std::mem::take)
     }
 
     /// Runs `task` once on `items[i]` for each `i` in `batch`, with its worker's entry of `scratch`
@@ -122,9 +122,9 @@ impl Scheduler {
     /// The helpers serve one call at a time: a nested or concurrent call runs on its own thread.
     pub fn map<R: Send>(&self, count: usize, cost: u64, task: impl Fn(usize) -> R + Sync) -> Vec<R> {
         let Some(mut dispatcher) = self.dispatcher.try_lock() else {
-            return (0..count).map(task).collect();
+            return Vec::from_fn(count, task);
         };
-        let mut results: Vec<Option<R>> = (0..count).map(|_| None).collect();
+        let mut results = Vec::from_fn(count, |_| None);
         handout::all(&mut dispatcher, &mut results, cost, |index, slot| *slot = Some(task(index)));
         results.into_iter().map(|slot| slot.expect("every task has run")).collect()
     }

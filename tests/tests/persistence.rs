@@ -1,6 +1,8 @@
 //! Saves, snapshots, regions, deltas and replays hold all that shapes the future, and bytes that are
 //! refused leave a world as it was.
 
+use std::assert_matches;
+
 use emberfield::spec::Channel;
 use emberfield::{
     BodyDef, Cause, CellBox, ChunkPos, Command, Delta, Error, MaterialId, Mirror, Replay, Result, Rules, State, States,
@@ -132,7 +134,7 @@ fn a_region_names_its_materials() -> Result<()> {
     let mut second = with(r#"material = [{ id = "elm" }, { id = "oak" }]"#)?;
     second.reload(&bytes)?;
     assert_eq!(second.material_name(second.material_at([1; 3])), "oak");
-    assert!(matches!(with("")?.reload(&bytes), Err(Error::Unknown { name, .. }) if name == "oak"));
+    assert_matches!(with("")?.reload(&bytes), Err(Error::Unknown { name, .. }) if name == "oak");
     Ok(())
 }
 

@@ -7,7 +7,7 @@ use emberfield_fuzz_targets::exercise;
 use emberfield_scene::Scene;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    // A small budget has large worlds refused, and a scene that names files would read those of this machine.
+    // A small budget has large worlds refused, and a scene that names files would read real ones.
     if !["file", "ruleset", "map"].iter().any(|key| text.contains(key))
         && let Ok(mut scene) = Scene::parse(text)
         && scene.set("settings.memory_budget=4").is_ok()

@@ -1,7 +1,7 @@
 //! What a body can reach: which cells and bodies, how strongly, and whether walls are in the way.
 
 use emberfield_layout::LocalCell;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::cells::Cells;
 use crate::tables::{SignalKind, Tables};
@@ -103,13 +103,13 @@ impl<'a> Eye<'a> {
 struct Sight {
     area: CellBox,
     /// For each row along x, a bit for each cell.
-    seen: SmallVec<[u128; 36]>,
+    seen: SmallVec<u128, 36>,
 }
 
 impl Sight {
     fn new(cells: &Cells, tables: &Tables, eye: CellPos, area: CellBox) -> Self {
         let [_, height, depth] = area.size();
-        let mut sight = Self { area, seen: smallvec![u128::MAX; height * depth] };
+        let mut sight = Self { area, seen: smallvec::from_elem(u128::MAX, height * depth) };
         let mut open = sight.seen.clone();
         cells.visit(area, |slot, position, part| {
             let materials = &cells.chunk(slot).materials;

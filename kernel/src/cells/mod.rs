@@ -199,7 +199,7 @@ impl Cells {
     /// Notes that other cells, in a chunk or below it, may now be the ones open to the sky.
     pub fn sky_changed(&mut self, slot: u32) {
         let position = self.map.position(slot);
-        let below: smallvec::SmallVec<[u32; 16]> =
+        let below: smallvec::SmallVec<u32, 16> =
             self.map.column(position).filter(|&other| self.map.position(other).0[1] <= position.0[1]).collect();
         for slot in below {
             self.slots[slot as usize].facts.iter_mut().for_each(|facts| facts.forget_sky());

@@ -56,7 +56,7 @@ pub(super) fn unpack_with<T: DeserializeOwned>(
 
 /// A lane that can be saved.
 trait Saved: Lane + bytemuck::Pod {
-    /// Swaps between this machine's byte order and little-endian.
+    /// Swaps between the native byte order and little-endian.
     fn little(self) -> Self;
 }
 

@@ -69,7 +69,7 @@ pub(crate) fn pack(
     let mut bytes = [&kind.signature()[..], &VERSION.to_le_bytes(), &(count as u32).to_le_bytes()].concat();
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
     let blocks = scheduler.map_or_else(
-        || (0..count).map(packed).collect(),
+        || Vec::from_fn(count, packed),
         |scheduler| scheduler.map(count, (count as u64 - 1) * 200_000, packed),
     );
     bytes.extend(blocks.concat());

@@ -62,8 +62,8 @@ fn transposing_exchanges_rows_and_bits() {
         let mut after = before;
         dispatch!(level, simd => transpose(simd, &mut after));
         for (row, x) in Mask::ALL.cells() {
-            for other in 0..ROWS {
-                assert_eq!(Mask(after.0[row]).has(other, x), Mask(before.0[other]).has(row, x));
+            for (other, &was) in before.0.iter().enumerate() {
+                assert_eq!(Mask(after.0[row]).has(other, x), Mask(was).has(row, x));
             }
         }
     });

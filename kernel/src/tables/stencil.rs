@@ -64,7 +64,7 @@ fn adder(taps: &[Tap], cube: CellBox) -> (Vec<Vec<u16>>, usize) {
     let wire = |offset| cube.index_of(offset) as u16;
     let mut wires = cube.volume() as u16;
     let mut carries = 0..0;
-    let columns = (0..32 - total.leading_zeros()).map(|bit| {
+    let columns = (0..total.cast_unsigned().bit_width()).map(|bit| {
         let weighted = taps.iter().filter(|tap| tap.weight >> bit & 1 != 0).map(|tap| wire(tap.offset));
         let mut column: Vec<u16> = weighted.chain(carries.clone()).collect();
         column.resize(column.len() | 1, wire([0; 3]));

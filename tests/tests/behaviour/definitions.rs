@@ -1,5 +1,7 @@
 //! Materials, rules and settings can be added, patched and removed while the world runs.
 
+use std::assert_matches;
+
 use emberfield::State::{Burning, Electrified, Poisoned};
 use emberfield::{Error, MaterialId};
 use serde_json::json;
@@ -43,7 +45,7 @@ fn a_material_in_use_cannot_be_removed_and_its_id_is_never_reused() {
     assert!(world.attempt(remove.clone()).is_err());
     world.despawn(table).unwrap();
     world.command(remove);
-    assert!(matches!(world.fill([0; 3], [0; 3], oak).unwrap_err().cause(), Error::Unknown { .. }));
+    assert_matches!(world.fill([0; 3], [0; 3], oak).unwrap_err().cause(), Error::Unknown { .. });
     world.define("material = { id = 'oak' }").unwrap();
     assert_eq!(world.material("oak"), Ok(MaterialId(oak.0 + 1)));
     world.ball("oak", [0.0; 3]);

@@ -1,5 +1,7 @@
 //! `explain` names the first thing that keeps a cell or a body from burning.
 
+use std::assert_matches;
+
 use emberfield::Explanation::{self, *};
 use emberfield::{Rules, World};
 use serde_json::json;
@@ -42,7 +44,7 @@ fn what_is_not_loaded_says_so() {
 fn what_is_behind_a_wall_from_a_fire_is_shielded() {
     let mut world = solid("wood", [3, 1, 1], "");
     world.ignite([0; 3]).unwrap();
-    assert!(matches!(world.explain([2, 0, 0]), Ok(TooCool { .. })));
+    assert_matches!(world.explain([2, 0, 0]), Ok(TooCool { .. }));
     world.place([1, 0, 0], "stone");
     assert_eq!(world.explain([2, 0, 0]), Ok(Shielded));
 }

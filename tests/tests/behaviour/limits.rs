@@ -1,5 +1,7 @@
 //! Bad or oversized input gets a typed error, changes nothing, and never panics.
 
+use std::assert_matches;
+
 use emberfield::State::Burning;
 use emberfield::command::{Explode, Fill, Launch, Target};
 use emberfield::rules::Amounts;
@@ -11,7 +13,7 @@ use crate::stage::*;
 #[track_caller]
 fn assert_over_limit<T: std::fmt::Debug>(result: Result<T, Error>) {
     let error = result.unwrap_err();
-    assert!(matches!(error.cause(), Error::Limit { .. }), "{error}");
+    assert_matches!(error.cause(), Error::Limit { .. }, "{error}");
 }
 
 #[test]
@@ -75,7 +77,7 @@ fn a_world_too_large_or_empty_is_refused() {
     );
     let (mut world, most) = (void(""), limits::COORDINATE);
     assert_over_limit(world.load([-most; 3], [most; 3]));
-    assert!(matches!(world.load([most; 3], [most + 1; 3]), Err(Error::OutsideWorld { .. })));
+    assert_matches!(world.load([most; 3], [most + 1; 3]), Err(Error::OutsideWorld { .. }));
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub struct Milliseconds {
 impl TickTimes {
     pub fn add(&mut self, time: Duration) {
         let nanoseconds = time.as_nanos() as u64;
-        let step = 1 << (u64::BITS - nanoseconds.leading_zeros()).saturating_sub(DIGITS);
+        let step = 1 << nanoseconds.bit_width().saturating_sub(DIGITS);
         *self.counts.entry(nanoseconds.next_multiple_of(step)).or_default() += 1;
         self.ticks += 1;
         self.total += time;

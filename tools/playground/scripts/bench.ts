@@ -2,7 +2,7 @@
 
 import { parseArgs } from "node:util";
 
-import { World } from "./load";
+import { World } from "./load.ts";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -19,15 +19,13 @@ if (!Number.isInteger(warmup) || !Number.isInteger(ticks) || warmup < 0 || ticks
 }
 
 function timeTicks(): { times: number[]; hash: string } {
-  const world = World.builtin(scene, values.set);
+  using world = World.builtin(scene, values.set);
   const times = Array.from({ length: warmup + ticks }, () => {
     const start = performance.now();
     world.step();
     return performance.now() - start;
   });
-  const hash = world.hash();
-  world.free();
-  return { times: times.slice(warmup).sort((a, b) => a - b), hash };
+  return { times: times.slice(warmup).sort((a, b) => a - b), hash: world.hash() };
 }
 
 // The first run gives the engine time to replace its quick code with optimised code.

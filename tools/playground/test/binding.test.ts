@@ -4,8 +4,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { type Command, Mesher, type Triple, World } from "../scripts/load";
-import { runNatively } from "./native";
+import { type Command, Mesher, type Triple, World } from "../scripts/load.ts";
+import { runNatively } from "./native.ts";
 
 const BYTES_PER_FACE = 4 * 8;
 

@@ -1,7 +1,7 @@
 // The native program, which the web package must agree with.
 
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -20,11 +20,8 @@ export function runNatively(...args: string[]): Report {
 
 /** The same, for a scene that is given as its TOML. */
 export function runTextNatively(scene: string, ...args: string[]): Report {
-  const folder = mkdtempSync(join(tmpdir(), "emberfield-"));
-  try {
-    writeFileSync(join(folder, "scene.toml"), scene);
-    return runNatively(join(folder, "scene.toml"), ...args);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  using folder = mkdtempDisposableSync(join(tmpdir(), "emberfield-"));
+  const file = join(folder.path, "scene.toml");
+  writeFileSync(file, scene);
+  return runNatively(file, ...args);
 }

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 
 import type { Page } from "playwright-core";
 
-import { drop, pageTest, picture, press, reading, settled, step } from "./browser";
-import { runNatively, runTextNatively } from "./native";
+import { drop, pageTest, picture, press, reading, settled, step } from "./browser.ts";
+import { runNatively, runTextNatively } from "./native.ts";
 
 /** A point of the picture that is on the ground, and clear of the forest's lake. */
 const AIM = { x: 280, y: 340 };

@@ -71,8 +71,8 @@ fn write(picture: &mut Picture, [x, y]: [usize; 2], text: &str) {
     let (paper, ink): (Light, Light) = (color::linear(color::BACKGROUND), color::linear(color::TEXT));
     let glyphs = text.chars().filter_map(|letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size16));
     for (column, glyph) in glyphs.enumerate() {
-        for (row, coverage) in picture.pixels.chunks_mut(picture.width).skip(y).zip(glyph.raster()) {
-            for (pixel, &coverage) in row.iter_mut().skip(x + column * GLYPH).zip(*coverage) {
+        for (row, coverage) in picture.pixels.chunks_mut(picture.width).skip(y).zip(glyph.rows()) {
+            for (pixel, &coverage) in row.iter_mut().skip(x + column * GLYPH).zip(coverage) {
                 *pixel = color::encode(paper.lerp(ink, (f32::from(coverage) / 255.0).powf(1.5)));
             }
         }

@@ -54,7 +54,7 @@ impl Override {
             place = next;
         }
         *place = parse_value(value.trim());
-        *tree = changed.as_object_mut().map(std::mem::take).unwrap_or_default();
+        *tree = changed.as_object_mut().map_or_default(std::mem::take);
         Ok(Self { assignment: assignment.to_owned(), steps })
     }
 

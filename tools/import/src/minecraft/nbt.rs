@@ -191,6 +191,8 @@ impl<'a> Walk<'a> {
 mod tests {
     //! Decompression stops at its limit. The real limit is too large to reach in a quick test.
 
+    use std::assert_matches;
+
     use super::*;
 
     #[test]
@@ -199,6 +201,6 @@ mod tests {
         let mut zeros = flate2::read::GzEncoder::new(io::repeat(0).take(100_000), flate2::Compression::best());
         zeros.read_to_end(&mut file).unwrap();
         assert_eq!(decompress(&file, 100_000).unwrap().len(), 100_000);
-        assert!(matches!(decompress(&file, 99_999), Err(Problem::OverLimit { .. })));
+        assert_matches!(decompress(&file, 99_999), Err(Problem::OverLimit { .. }));
     }
 }

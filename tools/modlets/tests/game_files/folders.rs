@@ -1,5 +1,7 @@
 //! Folders are recognised and ordered, and files load however they were saved.
 
+use std::assert_matches;
+
 use emberfield_modlets::{Cause, is_game_folder, load};
 
 use crate::{Game, assert_warnings, ids};
@@ -19,7 +21,7 @@ fn modlets_apply_as_listed_and_a_mods_folder_by_name() {
     assert_eq!(order(&["Data/Config", "Mods"]).unwrap(), "0-core ash Zinc");
     assert_eq!(order(&["Data", "Mods/Zinc", "Mods/ash/Config"]).unwrap(), "Zinc ash");
     assert_eq!(order(&["Mods/Zinc", "Mods"]).unwrap(), "Zinc 0-core ash");
-    assert!(matches!(order(&["Mods", "Data/Config"]).unwrap_err().cause, Cause::MisplacedConfig));
+    assert_matches!(order(&["Mods", "Data/Config"]).unwrap_err().cause, Cause::MisplacedConfig);
 }
 
 #[test]
@@ -32,8 +34,8 @@ fn only_game_folders_are_recognised() {
         assert!(!is_game_folder(game.path(name)), "{name}");
     }
     let cause = |name| load(&[game.path(name)]).unwrap_err().cause;
-    assert!(matches!(cause("scenes"), Cause::NotAGameFolder));
-    assert!(matches!(cause("missing"), Cause::Io(_)));
+    assert_matches!(cause("scenes"), Cause::NotAGameFolder);
+    assert_matches!(cause("missing"), Cause::Io(_));
 }
 
 #[test]

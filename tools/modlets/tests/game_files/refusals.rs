@@ -1,5 +1,7 @@
 //! Broken or oversized input is a typed error that names the file and the line.
 
+use std::assert_matches;
+
 use emberfield_modlets::{Cause, limits};
 
 use crate::{Game, block};
@@ -10,14 +12,14 @@ fn includes(name: &str) -> Game {
 
 fn assert_limit(game: &Game, expected: usize) {
     let error = game.load().unwrap_err();
-    assert!(matches!(error.cause, Cause::Limit { limit, .. } if limit == expected), "{error}");
+    assert_matches!(error.cause, Cause::Limit { limit, .. } if limit == expected, "{error}");
 }
 
 #[test]
 fn malformed_xml_names_its_line() {
     let game = Game::with_blocks("\n\n<block name='a'></blok>");
     let error = game.load().unwrap_err();
-    assert!(matches!(error.cause, Cause::Xml(_)));
+    assert_matches!(error.cause, Cause::Xml(_));
     assert_eq!((error.file, error.line), (game.path("Data/Config/blocks.xml"), Some(3)));
 }
 
@@ -25,7 +27,7 @@ fn malformed_xml_names_its_line() {
 fn entities_cannot_be_declared() {
     let text = "<!DOCTYPE items [<!ENTITY e SYSTEM 'blocks.xml'>]><items>&e;</items>";
     let error = Game::with_blocks("").file("Data/Config/items.xml", text).load().unwrap_err();
-    assert!(matches!(error.cause, Cause::Xml(why) if why.contains("DTD")));
+    assert_matches!(error.cause, Cause::Xml(why) if why.contains("DTD"));
 }
 
 #[test]
@@ -34,7 +36,7 @@ fn an_include_stays_inside_its_modlet() {
     let absolute = elsewhere.path("Data/Config/blocks.xml");
     for name in ["../../../Data/Config/blocks.xml", "..\\..\\m2\\x.xml", absolute.to_str().unwrap()] {
         let error = includes(name).load().unwrap_err();
-        assert!(matches!(error.cause, Cause::IncludeOutside(_)), "{error}");
+        assert_matches!(error.cause, Cause::IncludeOutside(_), "{error}");
         assert_eq!(error.line, Some(2));
     }
 }
@@ -45,13 +47,13 @@ fn an_include_cannot_leave_through_a_link() {
     let game = includes("link.xml");
     let link = game.path("Mods/m/Config/link.xml");
     std::os::unix::fs::symlink(game.path("Data/Config/blocks.xml"), link).unwrap();
-    assert!(matches!(game.load().unwrap_err().cause, Cause::IncludeOutside(_)));
+    assert_matches!(game.load().unwrap_err().cause, Cause::IncludeOutside(_));
 }
 
 #[test]
 fn includes_must_exist_and_end() {
-    assert!(matches!(includes("none.xml").load().unwrap_err().cause, Cause::IncludeMissing(_)));
-    assert!(matches!(includes("blocks.xml").load().unwrap_err().cause, Cause::IncludeCycle(_)));
+    assert_matches!(includes("none.xml").load().unwrap_err().cause, Cause::IncludeMissing(_));
+    assert_matches!(includes("blocks.xml").load().unwrap_err().cause, Cause::IncludeCycle(_));
     let chain = |length: usize, fan: usize| {
         (1..=length).fold(includes("1.xml"), |game, n| {
             let next = format!("<include filename='{}.xml'/>", n + 1);

@@ -1,5 +1,7 @@
 //! A chart is well-formed SVG whatever its labels, and its bars are in proportion.
 
+use std::assert_matches;
+
 use emberfield_render::{Chart, Error, Series};
 
 fn svg(label: &str, values: &[f64]) -> Result<String, Error> {
@@ -31,6 +33,6 @@ fn bars_are_in_proportion() {
 #[test]
 fn a_series_that_does_not_fit_is_refused() {
     for values in [&[1.0][..], &[1.0, f64::NAN], &[1.0, -1.0]] {
-        assert!(matches!(svg("heat", values), Err(Error::Series(label)) if label == "heat"));
+        assert_matches!(svg("heat", values), Err(Error::Series(label)) if label == "heat");
     }
 }

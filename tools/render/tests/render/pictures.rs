@@ -1,5 +1,7 @@
 //! A picture shows what is in the world, where it is; and what cannot be drawn is refused.
 
+use std::assert_matches;
+
 use emberfield_render::{Body, Error, Options, Picture, Rgb, States, View, draw};
 
 use crate::world::{AIR, RED, STONE, WATER, World, plain, small};
@@ -125,11 +127,11 @@ fn a_png_holds_the_pixels() {
 #[test]
 fn what_cannot_be_drawn_is_refused() {
     let refusal = |min, max, options| draw(&World::new(min, max, |_| plain(AIR)), options).unwrap_err();
-    assert!(matches!(refusal([0; 3], [4, -1, 4], small("above")), Error::EmptyWorld(_)));
-    assert!(matches!(refusal([i32::MIN; 3], [i32::MAX; 3], small("above")), Error::WorldTooLarge(_)));
-    assert!(matches!(refusal([0; 3], [4; 3], small("slice:y=5")), Error::SliceOutside { at: 5, max: 4, .. }));
-    assert!(matches!(refusal([0; 3], [4; 3], Options { size: [0, 200], ..small("above") }), Error::Size(_)));
+    assert_matches!(refusal([0; 3], [4, -1, 4], small("above")), Error::EmptyWorld(_));
+    assert_matches!(refusal([i32::MIN; 3], [i32::MAX; 3], small("above")), Error::WorldTooLarge(_));
+    assert_matches!(refusal([0; 3], [4; 3], small("slice:y=5")), Error::SliceOutside { at: 5, max: 4, .. });
+    assert_matches!(refusal([0; 3], [4; 3], Options { size: [0, 200], ..small("above") }), Error::Size(_));
     for text in ["", "side", "slice:w=1", "slice:y=up", "above:y=1"] {
-        assert!(matches!(text.parse::<View>(), Err(Error::UnknownView(_))), "{text}");
+        assert_matches!(text.parse::<View>(), Err(Error::UnknownView(_)), "{text}");
     }
 }
