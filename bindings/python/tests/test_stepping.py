@@ -84,6 +84,8 @@ def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_call(
             except RuntimeError:
                 return signal.raise_signal(signal.SIGINT)
 
+    # A job started in the background inherits an ignored SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Thread(target=interrupt_once_stepping, daemon=True).start()
     with pytest.raises(KeyboardInterrupt):
         emberfield.step_all([meadow], FOR_EVER) if together else meadow.step(FOR_EVER)
