@@ -43,7 +43,7 @@ impl Cells {
                 work.push((slot, std::mem::take(self.edit(slot, part)), position, part, job));
             }
         }
-        let cost = cells.volume().min((slots.len() * EDGE.pow(3)) as u64) * cost_of_cell;
+        let cost = cells.volume().min(slots.len() as u64 * EDGE.pow(3) as u64) * cost_of_cell;
         scheduler.for_each(&mut work, cost, |_, (_, chunk, position, part, job)| edit(chunk, *position, *part, job));
         for (slot, chunk, ..) in work {
             self.slots[slot as usize].chunk = chunk;

@@ -74,7 +74,8 @@ impl World {
     pub fn try_step(&mut self) -> Result<()> {
         self.check_usable()?;
         self.cells.absorb_edits(&self.tables).then(|| self.body_pass.unsettle());
-        let (budget, growth) = (self.rules().settings.memory_budget, self.cells.awake().len() * MOST_GROWTH);
+        let (budget, growth) =
+            (self.rules().settings.memory_budget, self.cells.awake().len().saturating_mul(MOST_GROWTH));
         // Counting visits every chunk, so it waits until the growth that there could have been might matter.
         self.cells.at_most_bytes = self.cells.at_most_bytes.saturating_add(growth);
         if self.cells.at_most_bytes.div_ceil(1 << 20) as u64 > budget {
