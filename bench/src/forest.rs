@@ -1,8 +1,8 @@
 //! Large worlds in which little is busy.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use emberfield::{CellBox, State, World};
+use emberfield::{CellBox, Phase, State, World};
 use serde_json::json;
 
 use crate::{Job, Workload, apply, run, scatter, scene, stepping, time};
@@ -33,7 +33,8 @@ pub const WORKLOADS: &[Workload] = &[
         items: MEDIUM_CELLS,
         prepare: || Box::new(|| time(|| forest(MEDIUM, 0, 2))),
     },
-    Workload { name: "edits", items: EDITS, prepare: edits },
+    Workload { name: "edits/and-waking", items: EDITS, prepare: || edits(Phase::Plan) },
+    Workload { name: "edits/and-their-tick", items: EDITS, prepare: || edits(Phase::Events) },
     Workload { name: "save", items: MEDIUM_CELLS, prepare: save },
     Workload { name: "load", items: MEDIUM_CELLS, prepare: load },
 ];
@@ -94,8 +95,8 @@ fn wildfire(threads: usize) -> Job {
     stepping(world, TICKS, 1, |world| assert!(!world.is_at_rest()))
 }
 
-/// Sets scattered cells and runs the step that wakes what they affect.
-fn edits() -> Job {
+/// Sets scattered cells and steps. The time runs until `last` ends.
+fn edits(last: Phase) -> Job {
     let (mut world, mut done) = (at_rest(MEDIUM), 0);
     let stone = world.material("stone").expect("stone is built in");
     Box::new(move || {
@@ -105,7 +106,10 @@ fn edits() -> Job {
         };
         let cells: Vec<_> = (done..done + EDITS).map(|edit| (place(edit), stone)).collect();
         done += EDITS;
-        time(|| world.set_cells(&cells, false).map(|()| world.step()).expect("the cells are in the world"))
+        let (start, mut elapsed) = (Instant::now(), None);
+        world.set_cells(&cells, false).expect("the cells are in the world");
+        world.step_in_phases(&mut |phase| elapsed = (phase == last).then(|| start.elapsed()).or(elapsed));
+        elapsed.expect("an edited world runs every phase")
     })
 }
 

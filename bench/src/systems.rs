@@ -12,9 +12,11 @@ const CHECKED_CELLS: u64 = 256 * 160 * 256;
 const BOX_CELLS: u64 = 256 * 256 * 256;
 
 pub const WORKLOADS: &[Workload] = &[
-    Workload { name: "bodies/none", items: 1, prepare: || bodies(0) },
-    Workload { name: "bodies/10000", items: 1, prepare: || bodies(10_000) },
-    Workload { name: "bodies/100000", items: 1, prepare: || bodies(100_000) },
+    Workload { name: "bodies/none", items: 1, prepare: || bodies(0, 1) },
+    Workload { name: "bodies/10000", items: 1, prepare: || bodies(10_000, 1) },
+    Workload { name: "bodies/100000", items: 1, prepare: || bodies(100_000, 1) },
+    Workload { name: "bodies/none/2-threads", items: 1, prepare: || bodies(0, 2) },
+    Workload { name: "bodies/100000/2-threads", items: 1, prepare: || bodies(100_000, 2) },
     Workload { name: "check/8-materials", items: CHECKED_CELLS, prepare: || check(8) },
     Workload { name: "check/200-materials", items: CHECKED_CELLS, prepare: || check(200) },
     Workload { name: "check/between", items: 1000, prepare: between_checks },
@@ -35,7 +37,7 @@ fn on_one_thread(rules: Rules, size: [u32; 3]) -> World {
 }
 
 /// A tick of a burning forest in which creatures run about on the ground, moving them included.
-fn bodies(count: u64) -> Job {
+fn bodies(count: u64, threads: usize) -> Job {
     const EDGE: u32 = 1024;
     let mut world = scene("forest", 2, &["size=1024,64,1024", "terrain.fires=16"]);
     run(&mut world, 600);
@@ -47,7 +49,7 @@ fn bodies(count: u64) -> Job {
     let ids: Vec<_> =
         positions.iter().map(|&at| world.spawn(&BodyDef::new("flesh", at, 0.5)).expect("the body is valid")).collect();
     // They burn into ash, so none is removed.
-    world.set_threads(Threads::Count(1)).expect("one thread can be had");
+    world.set_threads(Threads::Count(threads)).expect("the threads can be had");
     run(&mut world, 20);
     let start = world.snapshot();
     Box::new(move || {

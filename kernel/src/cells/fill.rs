@@ -11,9 +11,13 @@ use crate::chance::{Chance, Lottery, Purpose};
 use crate::command::{Draw, Fill};
 use crate::error::{Error, Result, at_most, in_range};
 use crate::rules::QUANTITIES;
+use crate::simd::prefetch;
 use crate::tables::{Tables, Traits};
 use crate::units::{self, DEGREES};
 use crate::{CellBox, CellPos, MaterialId, World, limits};
+
+/// Scattered cells whose memory is asked for together.
+const BATCH: usize = 64;
 
 /// How the values of cells are set once their materials are.
 #[derive(Clone, Copy)]
@@ -219,10 +223,20 @@ impl World {
                 limits::CHUNKS + limits::CHUNKS / 2,
             )?;
         }
-        for batch in cells.chunks(32) {
-            // Reading them first lets the processor wait for all of their memory at once.
-            batch.iter().for_each(|&(cell, _)| _ = std::hint::black_box(self.cells.material(cell)));
-            batch.iter().for_each(|&(cell, material)| self.put(cell, material, keep_state));
+        for batch in cells.chunks(BATCH) {
+            // Each cell is several cache misses deep. Short loops let the processor wait for many at once.
+            let mut slots = [0; BATCH];
+            for (slot, &(cell, _)) in slots.iter_mut().zip(batch) {
+                *slot = self.cells.ensure(ChunkPos::of(cell));
+                self.cells.prefetch_slot(*slot);
+            }
+            for (&slot, &(cell, _)) in slots.iter().zip(batch) {
+                let ([indices, _], local) = (self.cells.chunk(slot).materials.index_planes(), LocalCell::of(cell));
+                prefetch(&indices.band(local.band()).0[local.row()], 0);
+            }
+            for (&slot, &(cell, material)) in slots.iter().zip(batch) {
+                self.put_in(slot, cell, material, keep_state);
+            }
         }
         Ok(())
     }
@@ -230,8 +244,13 @@ impl World {
     /// Sets one cell.
     #[inline]
     pub(crate) fn put(&mut self, cell: CellPos, material: MaterialId, keep_state: bool) {
-        let (slot, local, traits) =
-            (self.cells.ensure(ChunkPos::of(cell)), LocalCell::of(cell), self.tables.traits(material));
+        let slot = self.cells.ensure(ChunkPos::of(cell));
+        self.put_in(slot, cell, material, keep_state);
+    }
+
+    #[inline]
+    fn put_in(&mut self, slot: u32, cell: CellPos, material: MaterialId, keep_state: bool) {
+        let (local, traits) = (LocalCell::of(cell), self.tables.traits(material));
         self.cells.looks_changed(slot);
         let chunk = self.cells.edit(slot, LocalBox::of(local));
         let ambient = || self.tables.surroundings.ambient(cell);

@@ -19,6 +19,7 @@ pub(crate) use read::states_of;
 pub use read::{Cell, Census};
 pub(crate) use wake::Stir;
 
+use crate::simd::prefetch;
 use crate::sweep::Facts;
 use crate::tables::{Surroundings, Traits};
 use crate::units::{self, Heat};
@@ -149,6 +150,13 @@ impl Cells {
             self.lively.resize(self.map.capacity(), Bands::NONE);
             slot
         })
+    }
+
+    /// Asks for the memory that an edit of the chunk in `slot` begins with.
+    #[inline]
+    fn prefetch_slot(&self, slot: u32) {
+        (0..size_of::<Slot>().div_ceil(64)).for_each(|line| prefetch(&self.slots[slot as usize], line));
+        (0..size_of::<Marks>().div_ceil(64)).for_each(|line| prefetch(&self.marks[slot as usize], line));
     }
 
     /// The chunk in `slot`, to change within `part`.

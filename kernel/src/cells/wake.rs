@@ -162,6 +162,8 @@ impl Cells {
     pub fn absorb_edits(&mut self, tables: &Tables) -> bool {
         let any = !self.edited.is_empty();
         let mut edited = std::mem::take(&mut self.edited);
+        // In order, each array is read from front to back.
+        edited.sort_unstable();
         edited.iter().for_each(|&slot| self.appraise(slot, tables));
         for &slot in &edited {
             let marks = &mut self.marks[slot as usize];
@@ -188,12 +190,16 @@ impl Cells {
 
     /// The bands of a chunk in which what stirred may be within `reach` of a lively one.
     fn near_lively(&self, slot: u32, stir: &Stir, reach: usize) -> Bands {
-        let mut layers = [Bands::NONE; 3];
-        stir.spread(reach, |step, bands| {
-            if let Some(other) = self.map.neighbours(slot).at(step) {
-                layers[(step[1] + 1) as usize] |= bands & self.lively[other as usize];
+        // Scattered edits defeat branch prediction, so this looks at all 27 chunks.
+        let (mut layers, neighbours) = ([Bands::NONE; 3], self.map.neighbours(slot));
+        for z in -1..2 {
+            for x in -1..2 {
+                for (y, (layer, bands)) in (-1..).zip(layers.iter_mut().zip(stir.toward(x, z).spread_vertically(reach)))
+                {
+                    *layer |= bands & neighbours.at([x, y, z]).map_or(Bands::NONE, |other| self.lively[other as usize]);
+                }
             }
-        });
+        }
         let near = Bands::near(layers, reach);
         near | near.other_halves()
     }
