@@ -109,8 +109,9 @@ impl Display for Path {
 impl Error {
     /// An unknown name, with the nearest of the `known` ones.
     pub fn unknown(kind: &'static str, name: &str, known: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let typed: String = name.chars().take(64).collect();
-        let nearest = known.into_iter().min_by_key(|known| strsim::damerau_levenshtein(&typed, known.as_ref()));
+        let typed: String = name.chars().take(64).flat_map(char::to_lowercase).collect();
+        let distance = |known: &str| strsim::damerau_levenshtein(&typed, &known.to_lowercase());
+        let nearest = known.into_iter().min_by_key(|known| distance(known.as_ref()));
         Self::Unknown { kind, name: name.to_owned(), nearest: nearest.map(|name| name.as_ref().to_owned()) }
     }
 

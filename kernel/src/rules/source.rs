@@ -77,7 +77,12 @@ impl Source {
     }
 
     fn read<'a, S: DeserializeSeed<'a>>(&'a self, seed: S) -> Result<S::Value, (Option<usize>, String)> {
-        if self.text.trim_start().starts_with('{') {
+        let opening = self.text.trim_start();
+        if opening.starts_with("//") || opening.starts_with("/*") {
+            let line = self.text[..=self.text.len() - opening.len()].lines().count();
+            return Err((Some(line), "JSON has no comments, and those of TOML start with `#`".to_owned()));
+        }
+        if opening.starts_with('{') {
             let mut reader = serde_json::Deserializer::from_str(&self.text);
             let value = seed.deserialize(&mut reader).and_then(|value| reader.end().map(|()| value));
             return value.map_err(|error| {

@@ -95,6 +95,12 @@ fn later_documents_of_a_stack_patch_earlier_ones() {
 }
 
 #[test]
+fn a_comment_that_opens_json_is_named_as_the_cause() {
+    assert_refused("// My mod\n{}", 1, "JSON has no comments");
+    assert_refused("\r\n/* My mod */ {}", 2, "JSON has no comments");
+}
+
+#[test]
 fn an_unknown_key_gives_its_line_and_the_nearest_key() {
     assert_refused(&CLEAN.replace("temperature = 21", "temprature = 21"), 3, "did you mean `temperature`?");
     assert_refused(&CLEAN.replace("fuel", "feul"), 9, "unknown key `feul`; did you mean `fuel`?");
@@ -110,6 +116,7 @@ fn an_unknown_key_gives_its_line_and_the_nearest_key() {
 #[test]
 fn an_unknown_name_gives_its_line_and_the_nearest_name() {
     assert_refused(&CLEAN.replace("\"wood\"", "\"wod\""), 8, "did you mean `wood`?");
+    assert_refused(&CLEAN.replace("\"wood\"", "\"WOOD\""), 8, "did you mean `wood`?");
     assert_refused(&CLEAN.replace("\"dirt\"", "\"drit\""), 10, "did you mean `dirt`?");
     assert_refused(&CLEAN.replace("\"burning\"", "\"burnin\""), 14, "did you mean `burning`?");
     assert_refused(&CLEAN.replace("not_state = \"wet\"", "material = \"ston\""), 14, "did you mean `stone`?");
