@@ -12,8 +12,8 @@ fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
     let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|start| name.starts_with(start));
     if is_wanted("peers") {
-        for (size, ticks) in [("128", "200"), ("256", "30"), ("512", "6")] {
-            peer("run", &["--size", size, "--threads", "1", "--ticks", ticks]);
+        for (size, threads, ticks) in [("128", "1", "200"), ("256", "1", "30"), ("512", "1", "6"), ("512", "2", "6")] {
+            peer("run", &["--size", size, "--threads", threads, "--ticks", ticks]);
         }
         peer("minetest_chain.py", &[]);
     }
