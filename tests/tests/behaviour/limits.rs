@@ -122,6 +122,24 @@ fn too_many_projectiles_are_refused() {
 }
 
 #[test]
+fn too_many_pending_commands_are_refused() {
+    let mut world = void("");
+    let mut schedule = || world.schedule(9, Command::Launch(Launch::default()));
+    (0..limits::PENDING_COMMANDS).for_each(|_| schedule().unwrap());
+    assert_over_limit(schedule());
+}
+
+#[test]
+#[ignore = "needs 3 GB"]
+fn too_many_bodies_are_refused() {
+    let (mut world, body) = (void(""), BodyDef::new("stone", [0.0; 3], 0.5));
+    let last = (0..limits::BODIES).map(|_| world.spawn(&body).unwrap()).max().unwrap();
+    assert_over_limit(world.spawn(&body));
+    world.despawn(last).unwrap();
+    assert!(world.spawn(&body).is_ok());
+}
+
+#[test]
 fn a_huge_range_visits_only_the_loaded_cells() {
     let (mut world, most) = (void(""), limits::COORDINATE);
     world.place([-most; 3], "wood");
