@@ -17,6 +17,7 @@ mod chunk;
 mod coords;
 mod map;
 mod materials;
+mod palette;
 mod plane;
 
 pub use band::{BANDS, Band, Bands, Lane, Mask, ROWS, Row};

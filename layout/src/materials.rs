@@ -6,7 +6,8 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Band, Bands, EDGE, LocalBox, LocalCell, Mask, Plane, ROWS};
+use crate::palette::{Finder, Palette, enlist};
+use crate::{Band, Bands, EDGE, LocalBox, LocalCell, Mask, Plane, ROWS, Row};
 
 /// A material's number in its world.
 #[derive(
@@ -37,7 +38,7 @@ impl MaterialId {
 /// The materials of one chunk.
 #[derive(Clone, Debug)]
 pub struct Materials {
-    palette: SmallVec<MaterialId, 12>,
+    palette: Palette,
     low: Plane<u8>,
     high: Plane<u8>,
     present: Bands,
@@ -167,7 +168,7 @@ impl Materials {
         if !self.present.has(cell.band()) {
             self.make_present(Bands::one(cell.band()), Bands::NONE);
         }
-        let [low, high] = self.enlist(material).to_le_bytes();
+        let [low, high] = enlist(&mut self.palette, material).to_le_bytes();
         self.low.set(cell, low);
         self.high.set(cell, high);
         if material == MaterialId::VOID {
@@ -193,28 +194,26 @@ impl Materials {
             *self = Self::uniform(row_from(first)[0], Bands::NONE);
         }
         self.make_present(part.bands(), part.whole_bands());
-        // Saves searching the palette for each cell. No material matches its own slot's first guess.
-        let mut recent: [(MaterialId, u16); 256] = std::array::from_fn(|slot| (MaterialId(slot as u16 + 1), 0));
-        let width = part.lanes().count();
+        let (lanes, mut finder) = (part.lanes(), Finder::new());
+        let kept: Row<u8> = std::array::from_fn(|x| if lanes.contains(&x) { 0 } else { u8::MAX });
+        let (start, width, mut rows) = (*lanes.start(), lanes.count(), [[MaterialId::AIR; EDGE]; ROWS]);
         for band in part.bands() {
+            // The rows lie far apart, so a loop that only copies them waits for many at once.
+            for row in part.rows(band) {
+                let materials = &row_from(LocalCell::new(band, row, start))[..width];
+                // Padded to full width, every loop over a row is unrolled.
+                rows[row] = materials.try_into().unwrap_or_else(|_| {
+                    let mut padded = [materials[0]; EDGE];
+                    padded[start..start + width].copy_from_slice(materials);
+                    padded
+                });
+            }
             let [mut low, mut high] = [*self.low.band(band), *self.high.band(band)];
             for row in part.rows(band) {
-                let materials = &row_from(LocalCell::new(band, row, *part.lanes().start()))[..width];
-                let mut indices = [0; EDGE];
-                let mut index_of = |material: MaterialId| {
-                    let slot = &mut recent[usize::from(material.0 as u8)];
-                    if slot.0 != material {
-                        *slot = (material, self.enlist(material));
-                    }
-                    slot.1
-                };
-                if materials.iter().fold(true, |same, &material| same & (material == materials[0])) {
-                    indices.fill(index_of(materials[0]));
-                } else {
-                    indices.iter_mut().zip(materials).for_each(|(index, &material)| *index = index_of(material));
+                let indices = finder.enlist_row(&mut self.palette, &rows[row]);
+                for (bytes, shift) in [(&mut low.0[row], 0), (&mut high.0[row], 8)] {
+                    *bytes = std::array::from_fn(|x| bytes[x] & kept[x] | (indices[x] >> shift) as u8 & !kept[x]);
                 }
-                let bytes = low.0[row][part.lanes()].iter_mut().zip(&mut high.0[row][part.lanes()]);
-                bytes.zip(indices).for_each(|((low, high), index)| [*low, *high] = index.to_le_bytes());
             }
             for (plane, bytes) in [(&mut self.low, &low), (&mut self.high, &high)] {
                 if plane.band(band) != bytes {
@@ -254,7 +253,7 @@ impl Materials {
         let mut rebuilt = Self { palette: SmallVec::new(), ..Self::uniform(MaterialId::VOID, self.present) };
         let mut moved_to = vec![0_u16; self.palette.len()];
         for index in order {
-            moved_to[index] = rebuilt.enlist(self.palette[index]);
+            moved_to[index] = enlist(&mut rebuilt.palette, self.palette[index]);
         }
         if rebuilt.palette.len() > 1 {
             rebuilt.low.store(self.present);
@@ -291,19 +290,10 @@ impl Materials {
         self.present.set(band, loaded);
     }
 
-    /// The place of `material` in the palette, where it is added if need be.
-    #[inline]
-    fn enlist(&mut self, material: MaterialId) -> u16 {
-        self.palette.iter().position(|&listed| listed == material).unwrap_or_else(|| {
-            self.palette.push(material);
-            self.palette.len() - 1
-        }) as u16
-    }
-
     /// Makes `bands` present, and still void unless they are about to be `overwritten`.
     fn make_present(&mut self, bands: Bands, overwritten: Bands) {
         for band in bands & !self.present & !overwritten {
-            let bytes = self.enlist(MaterialId::VOID).to_le_bytes();
+            let bytes = enlist(&mut self.palette, MaterialId::VOID).to_le_bytes();
             for (plane, byte) in [&mut self.low, &mut self.high].into_iter().zip(bytes) {
                 if plane.band(band).uniform() != Some(byte) {
                     *plane.band_mut(band) = Band::splat(byte);
