@@ -5,7 +5,9 @@ mod nbt_files;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use emberfield_import::{Format, Model};
+use fastnbt::Value;
 use nbt_files::{gzip, litematic, region, structure};
+use serde::{Deserialize, Serialize};
 
 /// A full box of 100 states in irregular runs of about four cells.
 fn build(side: i32) -> (Vec<String>, Vec<usize>) {
@@ -22,6 +24,22 @@ fn build(side: i32) -> (Vec<String>, Vec<usize>) {
     (states, cells.collect())
 }
 
+/// The game writes every block's fields in the same order, which a `Value` would shuffle.
+fn structure_file(side: i32, states: &[&str]) -> Vec<u8> {
+    #[derive(Serialize, Deserialize)]
+    struct Block {
+        pos: Vec<i32>,
+        state: i32,
+    }
+    #[derive(Serialize, Deserialize)]
+    struct Structure {
+        size: Value,
+        palette: Value,
+        blocks: Vec<Block>,
+    }
+    gzip(&fastnbt::from_value::<Structure>(&structure([side; 3], states, &build(side).1)).unwrap())
+}
+
 fn import(criterion: &mut Criterion) {
     let (states, cells) = build(128);
     let states: Vec<&str> = states.iter().map(String::as_str).collect();
@@ -32,7 +50,7 @@ fn import(criterion: &mut Criterion) {
         ("schem", 128, model.to_bytes(Format::Schem).unwrap().bytes),
         ("litematic", 128, regions),
         // The largest that a structure block saves.
-        ("nbt", 48, gzip(&structure([48; 3], &states, &build(48).1))),
+        ("nbt", 48, structure_file(48, &states)),
     ];
 
     let mut group = criterion.benchmark_group("import");

@@ -14,6 +14,8 @@ use serde::de::DeserializeOwned;
 use crate::{Problem, limits};
 
 pub(super) type Compound = HashMap<String, Value>;
+/// The position of a block in a structure, and its place in the palette.
+pub(super) type Placed = ([i32; 3], i32);
 
 /// Uncompressed NBT data that is whole and within the limits.
 pub(super) struct Document<'a> {
@@ -114,7 +116,9 @@ impl<'a> Walk<'a> {
             Tag::List => {
                 let (item, length) = self.list()?;
                 for _ in 0..length {
-                    self.skip(item, depth + 1)?;
+                    if item != Tag::Compound || self.plain_block().is_none() {
+                        self.skip(item, depth + 1)?;
+                    }
                 }
             }
             Tag::Compound => {
@@ -125,6 +129,17 @@ impl<'a> Walk<'a> {
             _ => return Err(Problem::damaged("an NBT list has items of no type")),
         }
         self.check_values()
+    }
+
+    /// Steps over a compound if it is just a position and a state, as the game writes them, and returns both.
+    /// A structure is little else.
+    #[inline]
+    pub fn plain_block(&mut self) -> Option<Placed> {
+        let (position, rest) = self.rest.strip_prefix(b"\x09\0\x03pos\x03\0\0\0\x03")?.split_first_chunk::<12>()?;
+        let (state, rest) = rest.strip_prefix(b"\x03\0\x05state")?.split_first_chunk()?;
+        self.rest = rest.strip_prefix(&[Tag::End as u8])?;
+        self.values += 6;
+        Some(([0, 1, 2].map(|axis| i32::from_be_bytes(position.as_chunks().0[axis])), i32::from_be_bytes(*state)))
     }
 
     pub fn compound(&mut self) -> Result<Compound, Problem> {

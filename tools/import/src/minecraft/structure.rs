@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::builder::{BlockState, Builder};
-use super::nbt::{Document, Walk};
+use super::nbt::{Compound, Document, Placed, Walk};
 use crate::model::not_in_palette;
 use crate::{Model, Problem};
 
@@ -41,36 +41,36 @@ pub(super) fn read(file: &Document) -> Result<Model, Problem> {
         return Err(not_a_list());
     };
     for _ in 0..count {
-        place_block(&mut blocks, &entries, &mut builder)?;
+        let ((position, state), data) = match blocks.plain_block() {
+            Some(plain) => (plain, None),
+            None => read_block(&mut blocks)?,
+        };
+        let (position, model) = (position.map(i64::from), &mut builder.model);
+        let Some(index) = model.inside(position).map(|cell| model.index(cell)) else {
+            return Err(Problem::damaged(format!("the block at {position:?} is outside the size {size:?}")));
+        };
+        model.cells[index] = *entries.get(state as usize).ok_or_else(|| not_in_palette(state))?;
+        if let Some(data) = data {
+            builder.add_block_entity(position, data);
+        }
     }
     builder.model.extras.entities = header.entities.len();
     Ok(builder.finish())
 }
 
-fn place_block(block: &mut Walk, entries: &[u16], builder: &mut Builder) -> Result<(), Problem> {
+fn read_block(block: &mut Walk) -> Result<(Placed, Option<Compound>), Problem> {
     let incomplete = || Problem::damaged("a block lacks a state or a position of three numbers");
     let (mut position, mut state, mut data) = (None, None, None);
     while let Some(field) = block.field()? {
         match field {
             (Tag::List, b"pos") => {
                 let (Tag::Int, 3) = block.list()? else { return Err(incomplete()) };
-                position = Some([block.int()?, block.int()?, block.int()?].map(i64::from));
+                position = Some([block.int()?, block.int()?, block.int()?]);
             }
             (Tag::Int, b"state") => state = Some(block.int()?),
             (Tag::Compound, b"nbt") => data = Some(block.compound()?),
             (tag, _) => block.skip(tag, 1)?,
         }
     }
-
-    let (position, state) = position.zip(state).ok_or_else(incomplete)?;
-    let model = &mut builder.model;
-    let Some(index) = model.inside(position).map(|cell| model.index(cell)) else {
-        let size = model.size;
-        return Err(Problem::damaged(format!("the block at {position:?} is outside the size {size:?}")));
-    };
-    model.cells[index] = *entries.get(state as usize).ok_or_else(|| not_in_palette(state))?;
-    if let Some(data) = data {
-        builder.add_block_entity(position, data);
-    }
-    Ok(())
+    Ok((position.zip(state).ok_or_else(incomplete)?, data))
 }

@@ -51,6 +51,22 @@ fn a_structure_is_air_where_it_lists_nothing() {
 }
 
 #[test]
+fn the_order_of_a_blocks_fields_does_not_matter() {
+    let position = |x: u8| [&b"\x09\0\x03pos\x03\0\0\0\x03\0\0\0"[..], &[x], &[0; 8]].concat();
+    let state = |state: u8| [&b"\x03\0\x05state\0\0\0"[..], &[state]].concat();
+    let mut file = fastnbt::to_bytes(&nbt!({
+        "size": [3, 1, 1], "palette": [{ "Name": "stone" }, { "Name": "dirt" }, { "Name": "sand" }],
+    }))
+    .unwrap();
+    file.pop();
+    file.extend(b"\x09\0\x06blocks\x0a\0\0\0\x03");
+    file.extend([position(2), state(1), vec![0]].concat());
+    file.extend([state(2), position(0), vec![0]].concat());
+    file.extend([position(1), state(0), b"\x01\0\x04more\x07".into(), vec![0, 0]].concat());
+    assert_eq!(sources(&load(&file)), ["sand", "stone", "dirt"]);
+}
+
+#[test]
 fn unknown_blocks_become_stone_with_one_warning() {
     let model = row_of(&["create:shaft[axis=x]", "create:shaft[axis=y]", "whatsit", "oak_planks"]);
     assert_eq!(materials(&model), ["stone", "stone", "stone", "wood"]);

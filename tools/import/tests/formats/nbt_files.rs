@@ -6,7 +6,7 @@ use std::io::Write;
 use fastnbt::{LongArray, Value, nbt};
 use flate2::{Compression, write::GzEncoder};
 
-pub fn gzip(root: &Value) -> Vec<u8> {
+pub fn gzip(root: &impl serde::Serialize) -> Vec<u8> {
     let mut file = GzEncoder::new(Vec::new(), Compression::default());
     file.write_all(&fastnbt::to_bytes(root).unwrap()).unwrap();
     file.finish().unwrap()
