@@ -79,6 +79,8 @@ impl Trial {
     }
 
     fn warmed_up(&self, threads: usize, what: &str) -> Result<(Stage, ProgressBar)> {
+        // What the allocator keeps of the last world would count as this one's memory.
+        mimalloc::collect(true);
         let mut stage = self.scene.build(Threads::Count(threads), self.simd)?;
         let progress =
             console::progress(format!("{}, {what}", self.name), Some(self.warmup.saturating_add(self.ticks)));

@@ -41,11 +41,11 @@ pub fn text(results: &[Benchmark]) -> String {
 pub fn chart(results: &[Benchmark]) -> Chart {
     let series = |(place, run): (usize, &Run)| Series {
         label: format!("{} thread{}", run.threads, if run.threads == 1 { "" } else { "s" }),
-        values: results.iter().map(|result| result.runs[place].cells_per_second / 1e6).collect(),
+        values: results.iter().map(|result| result.runs[place].cells_per_second).collect(),
     };
     Chart {
         title: format!("Emberfield on {}", results[0].simd),
-        unit: "million cells swept a second".to_owned(),
+        unit: "cells swept a second".to_owned(),
         categories: results.iter().map(label).collect(),
         series: results[0].runs.iter().enumerate().map(series).collect(),
     }
