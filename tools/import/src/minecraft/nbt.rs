@@ -115,8 +115,10 @@ impl<'a> Walk<'a> {
         match tag {
             Tag::List => {
                 let (item, length) = self.list()?;
+                // Blocks are listed at the root, where their own levels cannot pass the limit.
+                let may_be_blocks = item == Tag::Compound && depth == 1;
                 for _ in 0..length {
-                    if item != Tag::Compound || self.plain_block().is_none() {
+                    if !may_be_blocks || self.plain_block().is_none() {
                         self.skip(item, depth + 1)?;
                     }
                 }

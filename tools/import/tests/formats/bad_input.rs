@@ -1,6 +1,6 @@
 //! A damaged or oversized file is refused with its name and the cause, and never panics.
 
-use emberfield_import::{Format, Model};
+use emberfield_import::{Format, Model, Problem, limits};
 use fastnbt::{ByteArray, Value, nbt};
 
 use crate::nbt_files::{gzip, litematic, region, structure};
@@ -86,6 +86,16 @@ fn blocks_that_do_not_fit_their_size_or_palette_are_refused() {
 #[test]
 fn deeply_nested_nbt_is_refused() {
     assert_refused(&[10, 0, 0].repeat(100_000), "levels of nesting");
+}
+
+#[test]
+fn the_levels_inside_a_block_count_as_nesting() {
+    // A list, a block and its position are three levels.
+    let list = b"\x09\0\0\x0a\0\0\0\x01\x09\0\x03pos\x03\0\0\0\x03............\x03\0\x05state....\0";
+    let nested = |levels: usize| [&[10, 0, 0].repeat(levels - 2)[..], list, &vec![0; levels - 2]].concat();
+    let most = limits::NESTING as usize;
+    assert_refused(&nested(most), &Problem::UnknownFormat.to_string());
+    assert_refused(&nested(most + 1), "levels of nesting");
 }
 
 #[test]
