@@ -64,7 +64,8 @@ pub fn offset(temperature: Heat, ambient: Heat) -> Heat {
 /// The cell that holds `point`.
 #[inline]
 pub fn cell_of(point: Point) -> CellPos {
-    [0, 1, 2].map(|axis| point[axis].div_euclid(PER_CELL) as i32)
+    // Made positive, it divides in two instructions. The cast takes the 2^32 cells off again.
+    [0, 1, 2].map(|axis| (point[axis].wrapping_add(PER_CELL << 32) as u64 / PER_CELL as u64) as i32)
 }
 
 /// The middle of `cell`.
@@ -104,13 +105,19 @@ impl Scale {
 
     /// A position in metres as a [`Point`], unless it is NaN or too far out.
     pub fn point(self, key: &str, metres: [f64; 3]) -> Result<Point> {
-        self.check_position(key, metres).map(|()| metres.map(|part| self.length(part)))
+        metres.into_iter().try_for_each(|part| in_range(key, part, -self.extent()..=self.extent()).map(drop))?;
+        Ok(metres.map(|part| self.length(part)))
+    }
+
+    /// Whether [`point`](Self::point) accepts a position.
+    #[inline]
+    pub(crate) fn holds(self, metres: [f64; 3]) -> bool {
+        metres.iter().all(|part| part.abs() <= self.extent())
     }
 
     #[inline]
-    pub(crate) fn check_position(self, key: &str, metres: [f64; 3]) -> Result<()> {
-        let reach = f64::from(limits::COORDINATE) * self.cell_size;
-        metres.into_iter().try_for_each(|part| in_range(key, part, -reach..=reach).map(drop))
+    fn extent(self) -> f64 {
+        f64::from(limits::COORDINATE) * self.cell_size
     }
 
     /// Steps of a [`Point`] as metres.

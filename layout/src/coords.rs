@@ -184,6 +184,27 @@ impl CellBox {
         self.chunk_grid().cells().map(ChunkPos)
     }
 
+    /// Gives `each` the part of it that lies in each chunk. Quick for a small box.
+    #[inline(always)]
+    pub fn for_each_part(self, mut each: impl FnMut(ChunkPos, LocalBox)) {
+        let grid = self.chunk_grid();
+        let along = |axis: usize, chunk: i32| {
+            let from = if chunk == grid.from[axis] { self.from[axis] as u8 & 31 } else { 0 };
+            [from, if chunk == grid.to[axis] { self.to[axis] as u8 & 31 } else { 31 }]
+        };
+        for y in grid.from[1]..grid.to[1] + 1 {
+            for z in grid.from[2]..grid.to[2] + 1 {
+                for x in grid.from[0]..grid.to[0] + 1 {
+                    let ends = [along(0, x), along(1, y), along(2, z)];
+                    each(
+                        ChunkPos([x, y, z]),
+                        LocalBox { from: ends.map(|ends| ends[0]), to: ends.map(|ends| ends[1]) },
+                    );
+                }
+            }
+        }
+    }
+
     /// The part of it that lies in `chunk`.
     #[inline]
     pub fn within(self, chunk: ChunkPos) -> Option<LocalBox> {
@@ -250,17 +271,9 @@ impl LocalBox {
         mask
     }
 
-    /// Its cells in one of its bands that are also in `mask`. Quick for a narrow box.
+    /// The bits of a mask's lane that stand for its rows in one of its bands.
     #[inline]
-    pub fn among(self, band: usize, mask: &Mask) -> impl Iterator<Item = LocalCell> {
-        let rows = self.row_bits(band);
-        self.lanes().flat_map(move |x| {
-            Bands((mask.0[x] as u16 & rows).into()).map(move |bit| LocalCell::new(band, 15 - bit, x))
-        })
-    }
-
-    #[inline]
-    fn row_bits(self, band: usize) -> u16 {
+    pub fn row_bits(self, band: usize) -> u16 {
         let (first, last) = self.rows(band).into_inner();
         0xffff >> first & 0xffff << (15 - last)
     }

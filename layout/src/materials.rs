@@ -111,13 +111,6 @@ impl Materials {
         if self.present.has(cell.band()) { self.palette[self.index(cell)] } else { MaterialId::VOID }
     }
 
-    /// The material at a row and an x of a present band. Quicker than [`get`](Self::get) for several.
-    #[inline]
-    pub fn in_band(&self, band: usize) -> impl Fn(usize, usize) -> MaterialId {
-        let (palette, low, high) = (self.palette.as_slice(), self.low.band(band), self.high.band(band));
-        move |row, x| palette[usize::from(u16::from_le_bytes([low.0[row][x], high.0[row][x]]))]
-    }
-
     /// Reads part of a row, from `start` on.
     #[inline]
     pub fn read_row(&self, start: LocalCell, out: &mut [MaterialId]) {

@@ -3,20 +3,33 @@
 
 use std::sync::Arc;
 
-use emberfield_layout::{Bands, Channel, ChunkPos, LocalCell};
+use emberfield_layout::{Bands, Channel};
 
-use super::commands::Setting;
-use super::reach::{Eye, Sphere, is_shielded};
-use super::send::{BODY_COST, Behaviour, BodyPass, Change, Grid, Kind, ranges};
+use super::contact::Contact;
+use super::grid::Grid;
+use super::kind::Kind;
+use super::reach::Sphere;
+use super::setting::Setting;
+use super::sight::is_shielded;
+use super::survey::{BODY_COST, Block, BodyPass, Visit};
 use super::{Bodies, FINE, Vitals};
 use crate::cells::Cells;
 use crate::chance::{Chance, Purpose};
-use crate::checks::LIT;
 use crate::sweep::Published;
 use crate::tables::{Effect, Reach, Step, Tables, Traits};
-use crate::units::{self, FULL_WEIGHT};
+use crate::units::{self, FULL_WEIGHT, Point};
 use crate::weather::Sky;
-use crate::{BodyId, CellPos, EventKind, MaterialId, State, States, Subject, World, limits};
+use crate::{BodyId, CellPos, EventKind, MaterialId, States, Subject, World, limits};
+
+/// A body's next values.
+pub(super) struct Change {
+    index: usize,
+    vitals: Vitals,
+    position: Point,
+    /// Whether its states or its material are to change too.
+    eventful: bool,
+    touched_fire: Option<CellPos>,
+}
 
 /// All that a body reads, as it was before the tick.
 struct Scene<'a> {
@@ -29,13 +42,17 @@ struct Scene<'a> {
     grid: &'a Grid,
 }
 
-/// What a body receives of each signal.
-struct Inbox {
+/// What reaches a body.
+struct Inbox<'a> {
     signals: u64,
     values: [i16; limits::SIGNALS],
+    /// The material and the states of the liquid that it is in.
+    liquid: Option<(&'a Traits, States)>,
+    /// A cell that burns under timed checks and touches it.
+    fire: Option<CellPos>,
 }
 
-impl Inbox {
+impl Inbox<'_> {
     #[inline]
     fn add(&mut self, tables: &Tables, signal: usize, value: i16) {
         let before = if self.signals >> signal & 1 != 0 { self.values[signal] } else { 0 };
@@ -49,7 +66,7 @@ impl World {
         if self.now.bodies.count() == 0 {
             return;
         }
-        let BodyPass { kinds, blocks, grid, order, .. } = &mut self.body_pass;
+        let BodyPass { kinds, blocks, grid, .. } = &mut self.body_pass;
         let (tables, bodies) = (&*self.tables, &*self.now.bodies);
         let scene = Scene {
             tables,
@@ -60,18 +77,13 @@ impl World {
             kinds,
             grid,
         };
-        self.scheduler.for_each(blocks, bodies.count() as u64 * BODY_COST, |number, block| {
-            let mut inbox = Inbox { signals: 0, values: [0; limits::SIGNALS] };
-            let living = order.block(number, bodies).zip(&block.listens).filter(|&(index, _)| bodies.is_alive(index));
-            block.changes.extend(living.filter_map(|(index, &listens)| scene.advance(index, listens, &mut inbox)));
-        });
+        let cost = bodies.count() as u64 * BODY_COST;
+        self.scheduler.for_each(blocks, cost, |_, block| scene.advance_block(block));
         self.body_pass.settled = blocks.iter().all(|block| block.changes.is_empty());
 
         let mut eventful = std::mem::take(&mut self.body_pass.eventful);
         for block in &mut self.body_pass.blocks {
-            for &(slot, sent) in &block.to_cells {
-                self.cells.slots[slot as usize].facts.iter_mut().for_each(|facts| facts.from_bodies.push(sent));
-            }
+            self.sweeper.post(&mut self.cells, &mut block.outbox);
             for change in block.changes.drain(..) {
                 let bodies = Arc::make_mut(&mut self.now.bodies);
                 (bodies.vitals[change.index], bodies.positions[change.index]) = (change.vitals, change.position);
@@ -90,8 +102,8 @@ impl World {
         if let Some(at) = change.touched_fire {
             self.emit(EventKind::TouchFire { subject, at, buff: tables.rules.fire_checks.buff_on_fire.clone() });
         }
-        let mut into = phase_change(&setting, &change.vitals);
-        if is_burnt_out(&setting, &change.vitals) {
+        let mut into = setting.phase_change(&change.vitals);
+        if setting.is_burnt_out(&change.vitals) {
             let chance = Chance::new(self.now.seed, self.now.tick, Purpose::Remains).nth(body.id.0);
             into = setting
                 .traits
@@ -128,44 +140,42 @@ impl World {
     }
 }
 
-fn burns_fuel(setting: &Setting<'_>, vitals: &Vitals) -> bool {
-    (vitals.states & !(setting.kept | setting.traits.always)).has(State::Burning) && setting.traits.flammable
-}
-
-fn is_burnt_out(setting: &Setting<'_>, vitals: &Vitals) -> bool {
-    burns_fuel(setting, vitals) && vitals.spent >= setting.fuel()
-}
-
-fn phase_change(setting: &Setting<'_>, vitals: &Vitals) -> Option<MaterialId> {
-    let (traits, temperature) = (setting.traits, setting.temperature(vitals));
-    let melts = (temperature > traits.melt_at && !setting.kept.has(State::Frozen)).then_some(traits.melts_into);
-    melts.or((temperature <= traits.freeze_at).then_some(traits.freezes_into)).filter(|_| !setting.protected)
-}
-
-impl Scene<'_> {
-    /// A body's next values, if they differ.
-    #[inline]
-    fn advance(&self, index: usize, listens: bool, inbox: &mut Inbox) -> Option<Change> {
-        let (tables, build, before) = (self.tables, &self.bodies.builds[index], self.bodies.vitals[index]);
-        let (kind, sphere) =
-            (&self.kinds[build.kind as usize], Sphere { centre: self.bodies.positions[index], radius: build.radius });
-        let home = units::cell_of(sphere.centre);
-        let setting = Setting::new(tables, self.bodies.kinds[build.kind as usize].0, home, build.kept);
-        inbox.signals = 0;
-        let Behaviour { hears, stirs, .. } = kind.when(before.states);
-        self.hear_bodies(index, hears, sphere, inbox);
-        if listens {
-            self.hear_cells(hears, sphere, inbox);
+impl<'a> Scene<'a> {
+    fn advance_block(&self, block: &mut Block) {
+        let Self { tables, cells, published, bodies, .. } = *self;
+        let mut inbox = Inbox { signals: 0, values: [0; limits::SIGNALS], liquid: None, fire: None };
+        let mut surroundings = &block.patches[..];
+        for &Visit { index, sphere, kind, states, calm, patches } in &block.visits {
+            let (index, behaviour) = (index as usize, self.kinds[kind as usize].when(states));
+            (inbox.signals, inbox.liquid, inbox.fire) = (0, None, None);
+            self.hear_bodies(index, behaviour.hears, sphere, &mut inbox);
+            if let Some(patches) = surroundings.split_off(..patches.into()).filter(|patches| !patches.is_empty()) {
+                let (range, sight) = (behaviour.cell_range, &mut block.sight);
+                let mut contact =
+                    Contact { tables, cells, published, sphere, range, patches, sight, has_looked: false };
+                contact.hear(behaviour.hears, |signal, value| inbox.add(tables, signal, value));
+                if behaviour.sends != 0 {
+                    contact.send(behaviour.sends, bodies.vitals[index].levels, &mut block.outbox);
+                }
+                inbox.liquid = contact.liquid().filter(|_| !tables.traits(bodies.kinds[kind as usize].0).floats);
+                inbox.fire = tables.checks.as_ref().and_then(|_| contact.touched_fire());
+            }
+            if !calm || inbox.signals != 0 || inbox.liquid.is_some() || inbox.fire.is_some() {
+                block.changes.extend(self.advance(index, sphere.centre, &inbox));
+            }
         }
+    }
 
+    /// A body's next values, if they differ.
+    fn advance(&self, index: usize, centre: Point, inbox: &Inbox<'a>) -> Option<Change> {
+        let (build, before, home) = (&self.bodies.builds[index], self.bodies.vitals[index], units::cell_of(centre));
+        let (kind, liquid, fire) = (&self.kinds[build.kind as usize], inbox.liquid, inbox.fire);
+        let setting = &Setting::new(self.tables, self.bodies.kinds[build.kind as usize].0, home, build.kept);
         let mut vitals = before;
         let cooling = i64::from(setting.traits.cooling) * i64::from(setting.traits.response);
         vitals.heat -=
             vitals.heat.signum() * (vitals.heat.unsigned_abs() as u64 * cooling as u64).div_ceil(1 << 31) as i32;
-        let liquid = if listens && !setting.traits.floats { self.liquid_at(home) } else { None };
-        let is_blank = before.heat == 0 && before.levels == [0; 3];
-        let is_idle = is_blank && inbox.signals == 0 && liquid.is_none() && !stirs;
-        for step in if is_idle { &[] } else { &kind.steps[..] } {
+        for step in &kind.steps {
             let received = match step.reach {
                 Reach::Signal(signal) if inbox.signals >> signal & 1 == 0 => continue,
                 Reach::Signal(signal) => inbox.values[signal],
@@ -179,24 +189,23 @@ impl Scene<'_> {
                     Reach::Submerged => liquid.is_some_and(|(traits, states)| step.from.accepts(traits, states)),
                 };
             if reaches {
-                apply(step, received, &setting, &mut vitals);
+                apply(step, received, setting, &mut vitals);
             }
         }
         setting.hold(&mut vitals);
-        vitals.spent += u64::from(burns_fuel(&setting, &vitals));
+        vitals.spent += u64::from(setting.burns_fuel(&vitals));
 
-        let fire = (listens && tables.checks.is_some()).then(|| self.touched_fire(sphere)).flatten();
         vitals.touches_fire = fire.is_some();
         let touched_fire = fire.filter(|_| !before.touches_fire);
-        let mut position = sphere.centre;
+        let mut position = centre;
         if build.drift {
-            self.cells.slide(tables, &mut position, build.push(tables, sphere.centre));
+            self.cells.slide(self.tables, &mut position, build.push(self.tables, centre));
         }
         let eventful = setting.states(&vitals) != (before.states | before.cancelled)
             || touched_fire.is_some()
-            || is_burnt_out(&setting, &vitals)
-            || phase_change(&setting, &vitals).is_some();
-        (eventful || vitals != before || position != sphere.centre).then_some(Change {
+            || setting.is_burnt_out(&vitals)
+            || setting.phase_change(&vitals).is_some();
+        (eventful || vitals != before || position != centre).then_some(Change {
             index,
             vitals,
             position,
@@ -206,72 +215,21 @@ impl Scene<'_> {
     }
 
     #[inline]
-    fn hear_bodies(&self, index: usize, hears: u64, sphere: Sphere, inbox: &mut Inbox) {
-        for other in self.grid.near(sphere).filter(|&other| other != index) {
-            let (build, vitals, position) =
-                (&self.bodies.builds[other], &self.bodies.vitals[other], self.bodies.positions[other]);
-            let signals = self.kinds[build.kind as usize].when(vitals.states).sends & hears;
-            let gap = units::distance(sphere.centre, position) - (sphere.radius + build.radius) as f64;
-            if signals == 0
-                || gap > ranges(self.tables, signals)[0] as f64
-                || is_shielded(self.cells, self.tables, units::cell_of(sphere.centre), units::cell_of(position))
-            {
+    fn hear_bodies(&self, index: usize, hears: u64, sphere: Sphere, inbox: &mut Inbox<'a>) {
+        for other in self.grid.near(sphere).filter(|other| other.index as usize != index && other.signals & hears != 0)
+        {
+            let gap =
+                units::distance(sphere.centre, other.sphere.centre) - (sphere.radius + other.sphere.radius) as f64;
+            let [here, there] = [sphere, other.sphere].map(|sphere| units::cell_of(sphere.centre));
+            if gap > other.range as f64 || is_shielded(self.cells, self.tables, here, there) {
                 continue;
             }
-            for signal in Bands(signals) {
+            for signal in Bands(other.signals & hears) {
                 let kind = &self.tables.program.signals[signal].kind;
-                inbox.add(
-                    self.tables,
-                    signal,
-                    kind.carried(gap, kind.ranges()[0], gap <= 0.0, |channel| vitals.levels[channel - 1]),
-                );
+                let level = |channel| self.bodies.vitals[other.index as usize].levels[channel as usize - 1];
+                inbox.add(self.tables, signal, kind.between_bodies(gap, level));
             }
         }
-    }
-
-    fn hear_cells(&self, hears: u64, sphere: Sphere, inbox: &mut Inbox) {
-        let area = sphere.cells(ranges(self.tables, hears)[1]);
-        let mut eye = Eye::new(self.cells, self.tables, sphere, area);
-        self.cells.visit(area, |slot, position, _| {
-            let Some(published) = self.published[slot as usize].as_deref() else { return };
-            for signal in Bands(published.signals & hears) {
-                let kind = &self.tables.program.signals[signal].kind;
-                let Some(part) = sphere.cells(kind.ranges()[1]).within(position) else { continue };
-                for band in part.bands() & published.live(signal) {
-                    let Some(sources) = published.sources(signal, band) else { continue };
-                    part.among(band, sources).for_each(|local| {
-                        let cell = position.cell(local);
-                        let (gap, touching) = sphere.gap_to(cell);
-                        let value = kind.carried(gap, kind.ranges()[1], touching, |channel| {
-                            self.cells.chunk(slot).planes[channel].get(local)
-                        });
-                        if value > 0 && eye.sees(cell) {
-                            inbox.add(self.tables, signal, value);
-                        }
-                    });
-                }
-            }
-        });
-    }
-
-    /// The material and the states of a cell, if it is a liquid.
-    #[inline]
-    fn liquid_at(&self, cell: CellPos) -> Option<(&Traits, States)> {
-        let (chunk, local) = (self.cells.chunk_at(ChunkPos::of(cell))?, LocalCell::of(cell));
-        let traits = Some(self.tables.traits(chunk.materials.get(local))).filter(|traits| traits.liquid)?;
-        let values = chunk.planes.each_ref().map(|plane| plane.get(local));
-        Some((traits, crate::cells::states_of(self.tables, traits, cell, values, false)))
-    }
-
-    /// The first cell that burns under timed checks and touches a sphere.
-    fn touched_fire(&self, sphere: Sphere) -> Option<CellPos> {
-        let mut first = None;
-        self.cells.visit(sphere.cells(0), |slot, position, part| {
-            let flame = &self.cells.chunk(slot)[Channel::Flame];
-            let lit = part.cells().filter(|&cell| flame.get(cell) == LIT).map(|cell| position.cell(cell));
-            first = lit.filter(|&cell| sphere.gap_to(cell).1).chain(first).min();
-        });
-        first
     }
 }
 

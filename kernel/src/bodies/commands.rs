@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Bodies, Enter, FINE, Vitals};
+use super::setting::Setting;
+use super::{Bodies, Enter, FINE};
 use crate::action::Action;
 use crate::command::{BodyRef, MaterialRef};
 use crate::error::{Error, Result, at_most, in_range};
 use crate::rules::List;
-use crate::tables::{Readings, Tables, Traits};
-use crate::units::{self, FULL, Heat, Point};
-use crate::{BodyId, CellPos, EventKind, MaterialId, State, States, Subject, World, limits};
+use crate::tables::Tables;
+use crate::units::{self, Heat, Point};
+use crate::{BodyId, EventKind, MaterialId, States, Subject, World, limits};
 
 /// A body to add, or the changes to make to one. What is `None` is the default, or stays as it was.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -59,57 +60,6 @@ struct Checked {
     position: Option<Point>,
     radius: Option<i64>,
     actions: Vec<Action>,
-}
-
-/// A body's material and place.
-#[derive(Clone, Copy)]
-pub(super) struct Setting<'a> {
-    pub tables: &'a Tables,
-    pub traits: &'a Traits,
-    pub ambient: Heat,
-    pub protected: bool,
-    /// The states that it keeps because it is fixed.
-    pub kept: States,
-}
-
-impl<'a> Setting<'a> {
-    #[inline]
-    pub fn new(tables: &'a Tables, material: MaterialId, cell: CellPos, kept: States) -> Self {
-        let (ambient, protected) = (tables.surroundings.ambient(cell), tables.surroundings.is_protected(cell));
-        Self { tables, traits: tables.traits(material), ambient, protected, kept }
-    }
-
-    /// The ticks that it can burn for.
-    #[inline]
-    pub fn fuel(&self) -> u64 {
-        self.traits.fuel as u64 * self.traits.fuel_period
-    }
-
-    #[inline]
-    pub fn temperature(&self, vitals: &Vitals) -> Heat {
-        ((vitals.heat >> FINE) as Heat).saturating_add(self.ambient)
-    }
-
-    /// Gives it what its material holds and what it keeps.
-    #[inline]
-    pub fn hold(&self, vitals: &mut Vitals) {
-        if let Some(temperature) = self.traits.held_heat {
-            vitals.heat = i32::from(units::offset(temperature, self.ambient)) << FINE;
-        }
-        for (level, state) in [State::Wet, State::Electrified, State::Poisoned].into_iter().enumerate() {
-            let kept = if (self.kept & self.tables.allowed).has(state) { FULL } else { 0 };
-            vitals.levels[level] = vitals.levels[level].max(self.traits.held[level]).max(kept);
-        }
-    }
-
-    /// The states that it would have if no hook objected.
-    #[inline]
-    pub fn states(&self, vitals: &Vitals) -> States {
-        let [water, charge, poison] = vitals.levels;
-        let may_ignite = !self.protected && vitals.spent < self.fuel();
-        let readings = Readings { temperature: self.temperature(vitals), water, charge, poison, may_ignite };
-        self.tables.states(self.traits, readings) | self.kept & self.tables.allowed
-    }
 }
 
 impl World {
@@ -164,9 +114,10 @@ impl World {
             return Err(Error::invalid(format!("there are {} bodies, but {} positions", bodies.len(), to.len())));
         }
         let scale = self.tables.scale;
-        for (&body, &position) in bodies.iter().zip(to) {
+        let is_valid = |(&body, &position)| self.now.bodies.contains(body) & scale.holds(position);
+        if let Some((&body, &position)) = bodies.iter().zip(to).find(|&entry| !is_valid(entry)) {
             self.resolve_body(&BodyRef::Id(body))?;
-            scale.check_position("to", position)?;
+            scale.point("to", position)?;
         }
         let positions = &mut self.bodies_mut().positions;
         bodies

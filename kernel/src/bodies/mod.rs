@@ -5,11 +5,16 @@
 
 mod advance;
 mod commands;
+mod contact;
+mod grid;
 mod hooks;
+mod kind;
 mod order;
 mod query;
 mod reach;
-mod send;
+mod setting;
+mod sight;
+mod survey;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,9 +23,10 @@ pub use commands::BodyDef;
 pub(crate) use hooks::{Answer, Hooks, check_hooks};
 pub use hooks::{Enter, Strike};
 pub use query::{Body, Modifiers};
-pub(crate) use reach::is_shielded;
-pub(crate) use send::BodyPass;
+use reach::Sphere;
 use serde::{Deserialize, Serialize};
+pub(crate) use sight::is_shielded;
+pub(crate) use survey::BodyPass;
 
 use crate::chance::{fold, hash_bytes};
 use crate::rules::Rules;
@@ -70,6 +76,14 @@ struct Vitals {
     /// States that a hook has kept it out of, for as long as their cause lasts.
     cancelled: States,
     touches_fire: bool,
+}
+
+impl Vitals {
+    /// Whether it is at ambient, and holds nothing but its states and the fuel that it has spent.
+    #[inline]
+    fn is_blank(&self) -> bool {
+        (self.heat == 0) & (self.levels == [0; 3]) & self.cancelled.is_empty() & !self.touches_fire
+    }
 }
 
 /// The damage that a body has taken, in millionths. That of its present states is added when they change,
@@ -126,6 +140,11 @@ impl Bodies {
     #[inline]
     pub fn contains(&self, body: BodyId) -> bool {
         self.is_alive(body.index()) && self.id(body.index()) == body
+    }
+
+    #[inline]
+    fn sphere(&self, index: usize) -> Sphere {
+        Sphere { centre: self.positions[index], radius: self.builds[index].radius }
     }
 
     #[inline]

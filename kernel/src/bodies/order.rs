@@ -2,7 +2,7 @@
 //! cache. It never shapes a result, so it may lag behind their movements.
 
 use super::Bodies;
-use crate::simd::prefetch;
+use crate::simd::prefetch_all;
 use crate::units;
 
 /// Bodies that one task takes.
@@ -10,7 +10,7 @@ const BLOCK: usize = 512;
 /// Ticks between sorts.
 const PERIOD: u32 = 256;
 /// How many bodies ahead to ask for memory.
-const AHEAD: usize = 6;
+const AHEAD: usize = 12;
 
 #[derive(Default)]
 pub(super) struct Order {
@@ -45,17 +45,17 @@ impl Order {
         self.entries.len().div_ceil(BLOCK)
     }
 
-    /// The slots that the task with this number takes.
+    /// The living bodies that the task with this number takes.
     #[inline]
     pub fn block(&self, number: usize, bodies: &Bodies) -> impl Iterator<Item = usize> {
-        (number * BLOCK..self.entries.len().min((number + 1) * BLOCK)).map(|place| {
+        (number * BLOCK..self.entries.len().min((number + 1) * BLOCK)).filter_map(|place| {
             if let Some(&(_, ahead)) = self.entries.get(place + AHEAD) {
-                prefetch(&bodies.generations[ahead as usize], 0);
-                prefetch(&bodies.positions[ahead as usize], 0);
-                prefetch(&bodies.builds[ahead as usize], 0);
-                prefetch(&bodies.vitals[ahead as usize], 0);
+                prefetch_all(&bodies.generations[ahead as usize]);
+                prefetch_all(&bodies.positions[ahead as usize]);
+                prefetch_all(&bodies.builds[ahead as usize]);
+                prefetch_all(&bodies.vitals[ahead as usize]);
             }
-            self.entries[place].1 as usize
+            Some(self.entries[place].1 as usize).filter(|&slot| bodies.is_alive(slot))
         })
     }
 }

@@ -1,11 +1,11 @@
-//! Putting materials into the world: boxes, slices, generators and single cells.
+//! Putting materials into the world: boxes, slices and generators.
 
 use std::sync::Mutex;
 
 use emberfield_layout::{Channel, Chunk, ChunkPos, EDGE, LocalBox, LocalCell, Materials};
 use emberfield_scheduler::Scheduler;
 
-use super::{Cells, impose_holds};
+use super::Cells;
 use crate::action::Action;
 use crate::chance::{Chance, Lottery, Purpose};
 use crate::command::{Draw, Fill};
@@ -15,9 +15,6 @@ use crate::simd::prefetch;
 use crate::tables::{Tables, Traits};
 use crate::units::{self, DEGREES};
 use crate::{CellBox, CellPos, MaterialId, World, limits};
-
-/// Scattered cells whose memory is asked for together.
-const BATCH: usize = 64;
 
 /// How the values of cells are set once their materials are.
 #[derive(Clone, Copy)]
@@ -122,10 +119,10 @@ impl World {
         used.iter().try_for_each(|&material| self.check_material(material))?;
 
         self.paint(cells, self.fresh_start(), true, |materials, position, part| match lookup {
-            None => materials.write(part, |start| &ids_as_materials[cells.index_of(position.cell(start))..]),
+            None => materials.write(part, |start| row_at(ids_as_materials, cells, position.cell(start))),
             Some(lookup) => write_part(materials, position, cells, |inside, out| {
                 for (row, start) in out.chunks_mut(inside.size()[0]).zip(part.row_starts()) {
-                    let ids = &ids[cells.index_of(position.cell(start))..];
+                    let ids = row_at(ids, cells, position.cell(start));
                     row.iter_mut().zip(ids).for_each(|(material, &id)| *material = lookup[usize::from(id)]);
                 }
             }),
@@ -211,65 +208,6 @@ impl World {
         self.paint(cells, self.fresh_start(), false, |materials, _, part| materials.fill(part, MaterialId::VOID));
     }
 
-    pub(crate) fn run_set_cells(&mut self, cells: &[(CellPos, MaterialId)], keep_state: bool) -> Result<()> {
-        for &(cell, material) in cells {
-            self.check_place(CellBox::around(cell, 0))?;
-            self.check_material(material)?;
-        }
-        if self.now.bounds.is_none() {
-            at_most(
-                "chunks",
-                self.cells.map.count() + cells.len().min(limits::CHUNKS / 2),
-                limits::CHUNKS + limits::CHUNKS / 2,
-            )?;
-        }
-        for batch in cells.chunks(BATCH) {
-            // Each cell is several cache misses deep. Short loops let the processor wait for many at once.
-            let mut slots = [0; BATCH];
-            for (slot, &(cell, _)) in slots.iter_mut().zip(batch) {
-                *slot = self.cells.ensure(ChunkPos::of(cell));
-                self.cells.prefetch_slot(*slot);
-            }
-            for (&slot, &(cell, _)) in slots.iter().zip(batch) {
-                let ([indices, _], local) = (self.cells.chunk(slot).materials.index_planes(), LocalCell::of(cell));
-                prefetch(&indices.band(local.band()).0[local.row()], 0);
-            }
-            for (&slot, &(cell, material)) in slots.iter().zip(batch) {
-                self.put_in(slot, cell, material, keep_state);
-            }
-        }
-        Ok(())
-    }
-
-    /// Sets one cell.
-    #[inline]
-    pub(crate) fn put(&mut self, cell: CellPos, material: MaterialId, keep_state: bool) {
-        let slot = self.cells.ensure(ChunkPos::of(cell));
-        self.put_in(slot, cell, material, keep_state);
-    }
-
-    #[inline]
-    fn put_in(&mut self, slot: u32, cell: CellPos, material: MaterialId, keep_state: bool) {
-        let (local, traits) = (LocalCell::of(cell), self.tables.traits(material));
-        self.cells.looks_changed(slot);
-        let chunk = self.cells.edit(slot, LocalBox::of(local));
-        let ambient = || self.tables.surroundings.ambient(cell);
-        chunk.materials.set(local, material);
-        if keep_state && material != MaterialId::VOID {
-            impose_holds(chunk, local, traits, ambient);
-            if !traits.flammable {
-                chunk[Channel::Flame].set(local, 0);
-            }
-        } else {
-            let fresh = if traits.starts_at_zero() { [0; 4] } else { traits.fresh(ambient()) };
-            chunk
-                .planes
-                .iter_mut()
-                .zip(fresh.into_iter().chain([0; 4]))
-                .for_each(|(plane, value)| plane.set(local, value));
-        }
-    }
-
     fn fresh_start(&self) -> Start {
         Start { keep: false, draws: [None; 4], chance: Chance::new(self.now.seed, self.now.tick, Purpose::Spread) }
     }
@@ -323,6 +261,14 @@ pub(crate) fn check_length(cells: CellBox, length: usize) -> Result<()> {
         volume if volume == length as u64 => Ok(()),
         volume => Err(Error::invalid(format!("the box has {volume} cells, but the slice has {length}"))),
     }
+}
+
+/// The slice of a box from `cell` on. Rows lie far apart, so the one above is asked for too.
+#[inline]
+fn row_at<T>(slice: &[T], cells: CellBox, cell: CellPos) -> &[T] {
+    let ([width, _, depth], row) = (cells.size(), &slice[cells.index_of(cell)..]);
+    (0..2).for_each(|line| prefetch(row.as_ptr().wrapping_add(width * depth), line));
+    row
 }
 
 /// Sets the part of `cells` that is in a chunk from a slice that `fill` writes.

@@ -7,6 +7,7 @@ mod archive;
 mod fill;
 mod hash;
 mod read;
+mod scatter;
 mod temper;
 mod wake;
 
@@ -19,7 +20,6 @@ pub(crate) use read::states_of;
 pub use read::{Cell, Census};
 pub(crate) use wake::Stir;
 
-use crate::simd::prefetch;
 use crate::sweep::Facts;
 use crate::tables::{Surroundings, Traits};
 use crate::units::{self, Heat};
@@ -42,6 +42,8 @@ struct Marks {
     /// The bands that the next tick sweeps.
     awake: Bands,
     temper: temper::Temper,
+    /// How many entries of its palette `temper` speaks for. Setting single cells only adds more.
+    appraised: u32,
     /// Its materials may have begun to hold a quantity that its planes lack.
     redefined: bool,
     /// Whether it is in each of the lists of [`Cells`].
@@ -117,17 +119,9 @@ impl Cells {
     /// Gives `each` the part of a small box that lies in each chunk that exists.
     #[inline]
     pub fn visit(&self, cells: crate::CellBox, mut each: impl FnMut(u32, ChunkPos, LocalBox)) {
-        let grid = cells.chunk_grid();
-        for y in grid.from[1]..grid.to[1] + 1 {
-            for z in grid.from[2]..grid.to[2] + 1 {
-                for x in grid.from[0]..grid.to[0] + 1 {
-                    let position = ChunkPos([x, y, z]);
-                    if let Some((slot, part)) = self.map.slot(position).zip(cells.within(position)) {
-                        each(slot, position, part);
-                    }
-                }
-            }
-        }
+        cells.for_each_part(|position, part| {
+            self.map.slot(position).into_iter().for_each(|slot| each(slot, position, part))
+        });
     }
 
     /// The slots of the chunks that have a loaded cell.
@@ -150,13 +144,6 @@ impl Cells {
             self.lively.resize(self.map.capacity(), Bands::NONE);
             slot
         })
-    }
-
-    /// Asks for the memory that an edit of the chunk in `slot` begins with.
-    #[inline]
-    fn prefetch_slot(&self, slot: u32) {
-        (0..size_of::<Slot>().div_ceil(64)).for_each(|line| prefetch(&self.slots[slot as usize], line));
-        (0..size_of::<Marks>().div_ceil(64)).for_each(|line| prefetch(&self.marks[slot as usize], line));
     }
 
     /// The chunk in `slot`, to change within `part`.

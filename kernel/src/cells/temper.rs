@@ -21,6 +21,8 @@ pub(super) struct Temper {
     stirs: bool,
     /// Send a signal to a body, or submerge one, from a band that is not lively.
     emits: bool,
+    /// Submerge a body.
+    liquid: bool,
     /// Hold water, charge or poison.
     holds: bool,
     /// A hash of all that the rules do with their water, unless that depends on the rain or the temperature.
@@ -32,6 +34,7 @@ impl Temper {
         Self {
             stirs: self.stirs | other.stirs,
             emits: self.emits | other.emits,
+            liquid: self.liquid | other.liquid,
             holds: self.holds | other.holds,
             water_habits: self.water_habits.zip(other.water_habits).map(|(ours, theirs)| fold(ours, theirs)),
         }
@@ -44,15 +47,19 @@ pub(super) type Tempers = FxHashMap<(MaterialId, Heat, Heat), Temper>;
 impl Cells {
     /// Works out again which bands of a chunk are lively.
     pub fn appraise(&mut self, slot: u32, tables: &Tables) {
-        let ambient = tables.surroundings.ambient_range(self.map.position(slot).cells().grown(MOST_REACH as u32));
-        let mut all = Temper { water_habits: Some(0), ..Temper::default() };
-        for &material in
-            self.slots[slot as usize].chunk.materials.palette().iter().filter(|&&id| id != MaterialId::VOID)
-        {
-            let known = self.tempers.entry((material, *ambient.start(), *ambient.end()));
-            all = all.and(*known.or_insert_with(|| temper(tables, tables.traits(material), &ambient)));
+        let (marks, palette) = (&mut self.marks[slot as usize], self.slots[slot as usize].chunk.materials.palette());
+        if marks.appraised == 0 {
+            marks.temper = Temper { water_habits: Some(0), ..Temper::default() };
         }
-        self.marks[slot as usize].temper = all;
+        let new = &palette[std::mem::replace(&mut marks.appraised, palette.len() as u32) as usize..];
+        if !new.is_empty() {
+            let ambient = tables.surroundings.ambient_range(self.map.position(slot).cells().grown(MOST_REACH as u32));
+            for &material in new.iter().filter(|&&id| id != MaterialId::VOID) {
+                let known = self.tempers.entry((material, *ambient.start(), *ambient.end()));
+                marks.temper =
+                    marks.temper.and(*known.or_insert_with(|| temper(tables, tables.traits(material), &ambient)));
+            }
+        }
         self.appraise_planes(slot);
     }
 
@@ -69,6 +76,7 @@ impl Cells {
     /// it holds nothing but water, as a lake does, and the rules treat that as before.
     pub(super) fn is_unmoved_by(&mut self, slot: u32, tables: &Tables) -> bool {
         let before = self.marks[slot as usize];
+        self.marks[slot as usize].appraised = 0;
         self.appraise(slot, tables);
         let (chunk, now) = (self.chunk(slot), self.marks[slot as usize].temper);
         let others = [Channel::Heat, Channel::Charge, Channel::Poison, Channel::Flame];
@@ -84,13 +92,18 @@ impl Cells {
     pub fn emitting(&self, slot: u32) -> Bands {
         if self.marks[slot as usize].temper.emits { Bands::ALL } else { self.lively[slot as usize] }
     }
+
+    /// The bands of a chunk that might hold a liquid.
+    #[inline]
+    pub fn may_be_liquid(&self, slot: u32) -> Bands {
+        if self.marks[slot as usize].temper.liquid { self.emitting(slot) } else { Bands::NONE }
+    }
 }
 
 fn temper(tables: &Tables, traits: &Traits, ambient: &RangeInclusive<Heat>) -> Temper {
     let (low, high) = (*ambient.start(), *ambient.end());
     // States change only at thresholds, so trying each side of each finds every combination.
-    let thresholds = [low, high, traits.ignition, tables.freezing, tables.hot_above, tables.cold_below];
-    let temperatures = thresholds.into_iter().flat_map(|at| [at - 1, at, at + 1]).map(|near| near.clamp(low, high));
+    let temperatures = tables.turning_points(traits, low..=high);
     let readings = |temperature, water| Readings { temperature, water, may_ignite: true, ..Readings::default() };
     let dry_or_rained_on = temperatures.flat_map(|temperature| [readings(temperature, 0), readings(temperature, FULL)]);
     let mut possible: Vec<States> = dry_or_rained_on.map(|readings| tables.states(traits, readings)).collect();
@@ -119,6 +132,7 @@ fn temper(tables: &Tables, traits: &Traits, ambient: &RangeInclusive<Heat>) -> T
         emits: !traits.holds_any()
             && (traits.liquid
                 || spreads.any(|signal| possible.iter().any(|&states| signal.source.accepts(traits, states)))),
+        liquid: traits.liquid,
         holds: traits.holds_any(),
         water_habits: water_habits(tables, traits, &possible),
     }

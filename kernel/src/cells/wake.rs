@@ -4,7 +4,7 @@
 //! tick's rounding could change it. An edit stirs too, but only near something lively, so building in
 //! a cold world wakes nothing.
 
-use emberfield_layout::{Bands, EDGE, LocalBox, ROWS};
+use emberfield_layout::{Bands, EDGE, LocalBox, LocalCell, ROWS};
 
 use super::{Cells, Marks, Slot};
 use crate::tables::{MOST_REACH, Tables};
@@ -35,6 +35,12 @@ impl Stir {
             }
         }
         Self { bands, sides }
+    }
+
+    #[inline]
+    pub fn of_cell(cell: LocalCell) -> Self {
+        let (x, row) = (cell.x(), cell.row());
+        Self::of_band(cell.band(), [x < MOST_REACH, x >= EDGE - MOST_REACH, row < MOST_REACH, row >= ROWS - MOST_REACH])
     }
 
     /// Some cells of one band, given whether any is within reach of each side.
@@ -134,6 +140,7 @@ impl Cells {
     pub(super) fn disturb(&mut self, slot: u32, stir: Stir) {
         let marks = &mut self.marks[slot as usize];
         marks.edits.merge(stir);
+        marks.appraised = 0;
         if !std::mem::replace(&mut marks.in_edited, true) {
             self.edited.push(slot);
             self.at_most_bytes = self.at_most_bytes.saturating_add(1 << 20);
@@ -190,17 +197,24 @@ impl Cells {
 
     /// The bands of a chunk in which what stirred may be within `reach` of a lively one.
     fn near_lively(&self, slot: u32, stir: &Stir, reach: usize) -> Bands {
-        // Scattered edits defeat branch prediction, so this looks at all 27 chunks.
-        let (mut layers, neighbours) = ([Bands::NONE; 3], self.map.neighbours(slot));
+        let neighbours = self.map.neighbours(slot);
+        let lively = |other: Option<u32>| other.map_or(Bands::NONE, |other| self.lively[other as usize]);
+        let near = |layers| Bands::near(layers, reach) | Bands::near(layers, reach).other_halves();
+        // Most edits are not even level with anything lively.
+        let mut layers = [Bands::NONE; 3];
+        neighbours.each().enumerate().for_each(|(place, other)| layers[place / 9] |= lively(other));
+        if !(near(layers) & stir.bands).some() {
+            return Bands::NONE;
+        }
+        layers = [Bands::NONE; 3];
         for z in -1..2 {
             for x in -1..2 {
                 for (y, (layer, bands)) in (-1..).zip(layers.iter_mut().zip(stir.toward(x, z).spread_vertically(reach)))
                 {
-                    *layer |= bands & neighbours.at([x, y, z]).map_or(Bands::NONE, |other| self.lively[other as usize]);
+                    *layer |= bands & lively(neighbours.at([x, y, z]));
                 }
             }
         }
-        let near = Bands::near(layers, reach);
-        near | near.other_halves()
+        near(layers)
     }
 }

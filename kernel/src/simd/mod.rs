@@ -15,7 +15,7 @@ pub(crate) use lanes::{Lanes, Simd};
 pub use level::SimdLevel;
 pub(crate) use level::{Level, dispatch};
 pub(crate) use lookup::{Lookup, expand};
-pub(crate) use prefetch::{Wanted, prefetch};
+pub(crate) use prefetch::{Wanted, prefetch, prefetch_all};
 
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, row: &Row) -> Lanes<S> {

@@ -19,6 +19,15 @@ pub(crate) fn prefetch<T>(start: *const T, lines: usize) {
     let _ = line;
 }
 
+/// Asks for the whole of a small item, which may straddle two lines.
+#[inline(always)]
+pub(crate) fn prefetch_all<T>(item: &T) {
+    prefetch(item, 0);
+    if size_of::<T>() > align_of::<T>() {
+        prefetch(std::ptr::from_ref(item).wrapping_byte_add(size_of::<T>() - 1), 0);
+    }
+}
+
 /// Blocks of memory that will soon be read.
 #[derive(Default)]
 pub(crate) struct Wanted {

@@ -5,6 +5,7 @@
 use emberfield_layout::{BANDS, Bands, LocalCell, Mask, ROWS, Row};
 
 use super::faces::Faces;
+use super::mail::Parcel;
 use super::publish::Published;
 use crate::cells::Stir;
 use crate::event::Turned;
@@ -115,14 +116,6 @@ impl Conditions {
     }
 }
 
-/// What a body sends to one cell on this tick.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct BodySignal {
-    pub cell: LocalCell,
-    pub signal: u8,
-    pub value: i16,
-}
-
 /// What a chunk's sweep leaves for the rest of the tick.
 #[derive(Debug, Default)]
 pub(crate) struct Outcome {
@@ -175,7 +168,7 @@ pub(crate) struct Facts {
     pub exposed: Option<Box<[Mask; BANDS]>>,
     /// The heat that crosses the boundary, which a chunk of the first colour leaves for the second.
     pub flux: Option<Box<Faces>>,
-    pub from_bodies: Vec<BodySignal>,
+    pub from_bodies: Vec<Parcel>,
     pub outcome: Outcome,
 }
 

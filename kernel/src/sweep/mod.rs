@@ -18,6 +18,7 @@ mod faces;
 mod facts;
 mod flow;
 mod heat;
+mod mail;
 mod palette;
 mod publish;
 mod react;
@@ -29,7 +30,9 @@ pub(crate) use classify::{Classifier, Site};
 use emberfield_layout::{Bands, ChunkMap, EDGE, ROWS};
 use emberfield_scheduler::{COLOURS, Scheduler, colour};
 pub(crate) use faces::FACE_STEPS;
-pub(crate) use facts::{BodySignal, Facts};
+pub(crate) use facts::Facts;
+use mail::Mail;
+pub(crate) use mail::Outbox;
 pub(crate) use publish::Published;
 use worker::Worker;
 
@@ -64,6 +67,7 @@ pub(crate) struct Pass<'a> {
     tables: &'a Tables,
     map: &'a ChunkMap,
     published: &'a [Option<Box<Published>>],
+    mail: &'a Mail,
     level: Level,
     seed: u64,
     tick: Ticks,
@@ -73,12 +77,13 @@ pub(crate) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    fn new(now: Tick<'a>, map: &'a ChunkMap, published: &'a [Option<Box<Published>>]) -> Self {
+    fn new(now: Tick<'a>, map: &'a ChunkMap, published: &'a [Option<Box<Published>>], mail: &'a Mail) -> Self {
         let Tick { tables, sky, level, seed, tick, keeps_journal } = now;
         Self {
             tables,
             map,
             published,
+            mail,
             level,
             seed,
             tick,
@@ -106,6 +111,7 @@ pub(crate) struct Sweeper {
     involved: Vec<u32>,
     were_involved: Vec<u32>,
     batches: [Vec<u32>; COLOURS],
+    mail: Mail,
     /// Cells that changed material, if a journal was kept.
     pub turned: Vec<Turned>,
     /// Explosives that are burning or electrified.
@@ -122,32 +128,46 @@ impl Sweeper {
     }
 
     /// Starts a tick by planning to sweep what is awake.
-    pub fn plan(&mut self, cells: &mut Cells, tables: &Tables) {
+    pub fn plan(&mut self, cells: &mut Cells) {
         std::mem::swap(&mut self.involved, &mut self.were_involved);
         self.involved.clear();
+        self.mail.clear();
         self.were_involved.iter().for_each(|&slot| self.plans[slot as usize] = [Bands::NONE; 2]);
         self.plans.resize(self.plans.len().max(cells.map.capacity()), [Bands::NONE; 2]);
         self.published.resize_with(self.plans.len(), || None);
         for (slot, bands) in cells.awake() {
-            self.activate(cells, tables, slot, bands);
+            self.activate(slot, bands);
         }
         cells.clear_awake();
     }
 
-    /// Plans to sweep `bands`, and so to read those round them.
-    pub fn activate(&mut self, cells: &Cells, tables: &Tables, slot: u32, bands: Bands) {
-        let bands = bands & cells.chunk(slot).materials.present() & !self.plans[slot as usize][0];
-        if !bands.some() {
-            return;
-        }
+    /// Plans to sweep `bands`, of which there must be some.
+    #[inline]
+    pub fn activate(&mut self, slot: u32, bands: Bands) {
         self.plans[slot as usize][0] |= bands;
-        if tables.program.signals.is_empty() {
-            return self.need(slot, bands);
+        self.need(slot, bands);
+    }
+
+    /// Plans to publish the bands round those that are swept.
+    fn surround(&mut self, cells: &Cells, tables: &Tables) {
+        for index in 0..self.involved.len() {
+            let slot = self.involved[index];
+            let active = &mut self.plans[slot as usize][0];
+            *active &= cells.chunk(slot).materials.present();
+            if active.some() && !tables.program.signals.is_empty() {
+                let neighbours = cells.map.neighbours(slot);
+                Stir::whole(*active).spread(tables.program.reach, |step, bands| {
+                    neighbours.at(step).into_iter().for_each(|other| self.need(other, bands));
+                });
+            }
         }
-        let neighbours = cells.map.neighbours(slot);
-        Stir::whole(bands).spread(tables.program.reach, |step, bands| {
-            neighbours.at(step).into_iter().for_each(|other| self.need(other, bands));
-        });
+    }
+
+    /// Hands what some bodies have sent to the chunks that it is for.
+    pub fn post(&mut self, cells: &mut Cells, outbox: &mut Outbox) {
+        for (slot, parcel) in self.mail.accept(outbox) {
+            cells.slots[slot as usize].facts.iter_mut().for_each(|facts| facts.from_bodies.push(parcel.clone()));
+        }
     }
 
     /// Plans to publish `bands`, of which there must be some.
@@ -163,6 +183,7 @@ impl Sweeper {
     /// Classifies and publishes all that the plan reads.
     pub fn publish(&mut self, cells: &mut Cells, scheduler: &mut Scheduler, now: Tick<'_>) {
         self.workers.resize_with(scheduler.workers(), Box::default);
+        self.surround(cells, now.tables);
         self.release(cells);
         // The same order on every tick keeps each worker on the same chunks, and neighbours in its cache.
         self.involved.sort_unstable();
@@ -178,7 +199,7 @@ impl Sweeper {
         if cells.sky_matters {
             self.find_exposed(cells, scheduler, now.sky);
         }
-        let pass = Pass::new(now, &cells.map, &[]);
+        let pass = Pass::new(now, &cells.map, &[], &self.mail);
         let cost = unknown * CLASSIFY_COST + self.involved.len() as u64 * 20;
         scheduler.run(&mut cells.slots, &self.involved, &mut self.workers, cost, |worker, number, slot, _| {
             worker.classify(&pass, number, slot);
@@ -210,7 +231,7 @@ impl Sweeper {
             bands[colour] += self.plans[slot as usize][0].size() as u64;
         }
         self.swept_cells = bands.iter().sum::<u64>() * (ROWS * EDGE) as u64;
-        let pass = Pass::new(now, &cells.map, &self.published);
+        let pass = Pass::new(now, &cells.map, &self.published, &self.mail);
         for (batch, bands) in self.batches.iter().zip(bands) {
             scheduler.run(
                 &mut cells.slots,
@@ -266,8 +287,8 @@ impl Sweeper {
     }
 
     /// Frees the scratch space of every chunk, once the world has come to rest.
-    pub fn rest(&mut self, cells: &mut Cells, tables: &Tables) {
-        self.plan(cells, tables);
+    pub fn rest(&mut self, cells: &mut Cells) {
+        self.plan(cells);
         self.release(cells);
     }
 

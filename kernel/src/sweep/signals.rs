@@ -4,8 +4,8 @@
 use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, ROWS};
 
 use super::faces::{Boundary, FACE_STEPS};
-use super::facts::BodySignal;
 use super::flow::Flow;
+use super::mail::{Mail, Parcel};
 use super::spread::{Adder, Around, Halo};
 use crate::simd::*;
 use crate::tables::{SignalKind, Spread, Tables};
@@ -36,12 +36,13 @@ pub(crate) struct Senders<'a> {
     pub position: ChunkPos,
     pub around: &'a Around<'a>,
     /// What bodies send to the band.
-    pub bodies: &'a [BodySignal],
+    pub bodies: &'a [Parcel],
+    pub mail: &'a Mail,
 }
 
 impl Receiver {
     /// Starts on another chunk, and returns the signals that may reach it.
-    pub fn start_chunk(&mut self, tables: &Tables, around: &Around<'_>, bodies: &[BodySignal]) -> u64 {
+    pub fn start_chunk(&mut self, tables: &Tables, around: &Around<'_>, bodies: &[Parcel]) -> u64 {
         let signals = tables.program.signals.len();
         if self.received.len() < signals {
             self.received.resize(signals, Band::default());
@@ -62,7 +63,7 @@ impl Receiver {
         }
         for sent in bodies {
             near |= 1 << sent.signal;
-            self.within_reach[usize::from(sent.signal)][1].set(sent.cell.band(), true);
+            self.within_reach[usize::from(sent.signal)][1].set(sent.band.into(), true);
         }
         self.halos.iter_mut().chain([&mut self.walls]).for_each(Halo::reset);
         self.flows.iter_mut().flatten().for_each(|flow| flow.reset());
@@ -114,8 +115,7 @@ impl Receiver {
                 if !std::mem::replace(&mut reaches, true) {
                     *received = Band::default();
                 }
-                let cell = &mut received.0[sent.cell.row()][sent.cell.x()];
-                *cell = kind.combine(*cell, sent.value);
+                senders.mail.deliver(sent, kind, received);
             }
             self.reaching |= u64::from(reaches) << signal;
         }

@@ -112,7 +112,7 @@ impl Worker {
         let Self { classifier, diffusion, reactor } = self;
         let (site, program, bands) = (pass.site(number), &pass.tables.program, facts.active);
         let mut around: Around<'_> = [None; 27];
-        facts.from_bodies.sort_unstable_by_key(|sent| sent.cell.band());
+        facts.from_bodies.sort_unstable_by_key(|sent| sent.band);
         let bodies = std::mem::take(&mut facts.from_bodies);
         let mut reacting = Bands::NONE;
         if !facts.plain {
@@ -154,10 +154,15 @@ impl Worker {
                 }
             }
             if reacting.has(band) {
-                let in_band = bodies.partition_point(|sent| sent.cell.band() < band)
-                    ..bodies.partition_point(|sent| sent.cell.band() <= band);
-                let senders =
-                    Senders { tables: pass.tables, position: site.position, around: &around, bodies: &bodies[in_band] };
+                let in_band = bodies.partition_point(|sent| usize::from(sent.band) < band)
+                    ..bodies.partition_point(|sent| usize::from(sent.band) <= band);
+                let senders = Senders {
+                    tables: pass.tables,
+                    position: site.position,
+                    around: &around,
+                    bodies: &bodies[in_band],
+                    mail: pass.mail,
+                };
                 let changed = reactor.react(simd, &Reagents { pass, band, senders }, chunk, facts, classifier);
                 stir.merge(stir_of(simd, band, changed, program.reach));
             }

@@ -9,6 +9,7 @@ mod surroundings;
 mod traits;
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 pub use arithmetic::{Dither, Gain, scale};
@@ -138,6 +139,14 @@ impl Tables {
     /// The speed that what falls gains in a tick, in steps of a point for each tick.
     pub(crate) fn gravity(&self) -> i64 {
         self.scale.length(self.rules.settings.gravity / (self.scale.tick_rate * self.scale.tick_rate))
+    }
+
+    /// Temperatures within a range: its ends, and each side of every threshold at which a material's states or its phase change.
+    pub(crate) fn turning_points(&self, traits: &Traits, range: RangeInclusive<Heat>) -> impl Iterator<Item = Heat> {
+        let (low, high) = range.into_inner();
+        let own = [traits.ignition, traits.melt_at, traits.freeze_at];
+        let thresholds = [low, high, self.freezing, self.hot_above, self.cold_below].into_iter().chain(own);
+        thresholds.flat_map(move |at| [-1, 0, 1].map(|side| at.saturating_add(side).clamp(low, high)))
     }
 
     /// The states of one subject. The sweeps work out the same for 512 cells at a time.

@@ -4,6 +4,7 @@
 //! is published and gathered once however many rules read it.
 
 use emberfield_layout::Channel;
+use wide::i16x8;
 
 use super::{Gain, Names, Stencil, Surroundings, Traits, set};
 use crate::error::{Error, Result, at_most, in_range};
@@ -110,6 +111,8 @@ pub struct Signal {
     pub source: Match,
     /// What is sent.
     pub kind: SignalKind,
+    /// A set that holds every material that some rule lets receive it.
+    pub(crate) audience: usize,
 }
 
 /// What a signal carries.
@@ -125,6 +128,12 @@ impl SignalKind {
     /// What a target receives from two senders, given what it would from each.
     #[inline]
     pub fn combine(&self, a: i16, b: i16) -> i16 {
+        if let Self::Flow(_) = self { a.max(b) } else { a.saturating_add(b) }
+    }
+
+    /// The same for eight targets.
+    #[inline]
+    pub(crate) fn combine_strips(&self, a: i16x8, b: i16x8) -> i16x8 {
         if let Self::Flow(_) = self { a.max(b) } else { a.saturating_add(b) }
     }
 }
@@ -243,14 +252,7 @@ impl Program {
         for (id, material) in rules.materials() {
             let traits = &mut traits[usize::from(id.0)];
             traits.sets = self.sets_of(rules, material, traits, &[]);
-            traits.hears = self.heard_by(&traits.sets);
         }
-    }
-
-    /// The signals that some rule lets a subject in these sets receive.
-    pub(crate) fn heard_by(&self, sets: &[i16]) -> u64 {
-        let steps = self.steps.iter().filter(|step| super::is_in(sets, step.to.set));
-        steps.filter_map(Step::signal).fold(0, |heard, signal| heard | 1 << signal)
     }
 
     /// The sets of a subject of `material` that also has `tags`.
@@ -325,7 +327,7 @@ impl Compiler<'_> {
         let (from, to) = (self.select(&rule.from), self.select(&rule.to));
         for (channel, _, rate) in rule.add.given().filter(|&(.., rate)| rate != 0.0) {
             let reach = match rule.range {
-                Some(range) => self.signal(from, SignalKind::Spread(self.spread(rule, range))),
+                Some(range) => self.signal([from, to], SignalKind::Spread(self.spread(rule, range))),
                 None if rule.from.submerged => Reach::Submerged,
                 None if rule.from.weather.is_empty() => Reach::Own,
                 None => Reach::Weather,
@@ -341,7 +343,7 @@ impl Compiler<'_> {
             self.program.steps.push(Step { from, to, reach, channel, effect: Effect::Add { gain, rises, bound } });
         }
         for (channel, _, loss) in rule.conduct.given() {
-            let reach = self.signal(from, SignalKind::Flow(channel));
+            let reach = self.signal([from, to], SignalKind::Flow(channel));
             self.program.steps.push(Step {
                 from,
                 to,
@@ -362,14 +364,18 @@ impl Compiler<'_> {
         Match { set, any_of: state, none_of: not_state }
     }
 
-    fn signal(&mut self, source: Match, kind: SignalKind) -> Reach {
+    fn signal(&mut self, [source, target]: [Match; 2], kind: SignalKind) -> Reach {
         if let SignalKind::Spread(spread) = &kind {
             self.program.reach =
                 spread.stencils.iter().map(|stencil| stencil.reach).fold(self.program.reach, usize::max);
         }
         self.program.signalled_states |= source.any_of | source.none_of;
         let same = |a: &Signal, b: &Signal| a.source == b.source && a.kind == b.kind;
-        Reach::Signal(intern(&mut self.program.signals, Signal { source, kind }, same))
+        let number = intern(&mut self.program.signals, Signal { source, kind, audience: target.set }, same);
+        if self.program.signals[number].audience != target.set {
+            self.program.signals[number].audience = set::LOADED;
+        }
+        Reach::Signal(number)
     }
 
     fn spread(&self, rule: &Rule, range: f64) -> Spread {

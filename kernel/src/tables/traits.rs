@@ -86,8 +86,6 @@ pub struct Traits {
     pub name_hash: u64,
     /// The sets that it is in, sixteen to a word from the sign bit down.
     pub(crate) sets: Vec<i16>,
-    /// The signals that some rule lets a cell of it receive.
-    pub(crate) hears: u64,
 }
 
 /// Whether the words of a subject's sets include the one with this number.
@@ -217,7 +215,6 @@ fn compile_one(material: &Material, rules: &Rules, names: &Names, scale: Scale, 
         checks: CheckTraits::compile(material, rules, scale)?,
         name_hash: hash_bytes(material.id.as_bytes()),
         sets: Vec::new(),
-        hears: 0,
     })
 }
 

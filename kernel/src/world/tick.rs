@@ -139,9 +139,9 @@ impl World {
         } else if !self.sleeping {
             self.cells.loaded().collect::<Vec<_>>().into_iter().for_each(|slot| self.cells.wake(slot, Bands::ALL));
         }
-        self.sweeper.plan(&mut self.cells, &tables);
+        self.sweeper.plan(&mut self.cells);
         ended(Phase::Plan);
-        self.send_from_bodies();
+        self.survey_bodies();
         ended(Phase::Bodies);
         self.sweeper.publish(&mut self.cells, &mut self.scheduler, now);
         ended(Phase::Publish);
@@ -151,7 +151,7 @@ impl World {
         ended(Phase::Sweep);
         self.sweeper.collect(&mut self.cells, &mut self.scheduler, &tables);
         if self.cells.are_at_rest() && self.bodies_are_settled() {
-            self.sweeper.rest(&mut self.cells, &tables);
+            self.sweeper.rest(&mut self.cells);
         }
         ended(Phase::Collect);
 

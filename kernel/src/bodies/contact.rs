@@ -1,0 +1,160 @@
+//! What passes between one body and the cells round it, worked out eight cells at a time on the masks that their
+//! chunks have published.
+
+use emberfield_layout::{Bands, Channel, ChunkPos, LocalBox, LocalCell, Mask, ROWS};
+use wide::i16x8;
+
+use super::reach::{Sphere, strip_of, strips};
+use super::sight::Sight;
+use super::survey::Patch;
+use crate::cells::{Cells, states_of};
+use crate::checks::LIT;
+use crate::sweep::{Outbox, Published};
+use crate::tables::{SignalKind, Tables, Traits, set};
+use crate::units::{self, Level};
+use crate::{CellPos, States};
+
+/// A body among cells.
+pub(super) struct Contact<'a, 'b> {
+    pub tables: &'a Tables,
+    pub cells: &'a Cells,
+    pub published: &'a [Option<Box<Published>>],
+    pub sphere: Sphere,
+    /// The furthest that it sends or hears, and the cells within that.
+    pub range: i64,
+    pub patches: &'b [Patch],
+    pub sight: &'b mut Sight,
+    /// Whether `sight` is this body's. Walls are looked for only when they might matter.
+    pub has_looked: bool,
+}
+
+impl<'a> Contact<'a, '_> {
+    /// Gives `each` what the body receives from cells of any of `signals`, perhaps in several parts.
+    #[inline]
+    pub fn hear(&mut self, signals: u64, mut each: impl FnMut(usize, i16)) {
+        for patch in self.patches {
+            let Some(published) = self.published[patch.slot as usize].as_deref() else { continue };
+            for signal in Bands(published.signals & signals) {
+                if (patch.part.bands() & published.live(signal)).some() {
+                    let value = self.receive(patch, published, signal);
+                    (value > 0).then(|| each(signal, value));
+                }
+            }
+        }
+    }
+
+    fn receive(&mut self, patch: &Patch, published: &Published, signal: usize) -> i16 {
+        let (kind, chunk) = (&self.tables.program.signals[signal].kind, self.cells.chunk(patch.slot));
+        let Some(part) = self.within_range(patch, kind) else { return 0 };
+        let mut total = i16x8::ZERO;
+        for band in part.bands() & published.live(signal) {
+            let Some(sources) = published.sources(signal, band) else { continue };
+            self.reach(kind, (patch.slot, part, band), sources, |row, x, share| {
+                total = kind
+                    .combine_strips(total, kind.carry(share, |channel| strip_of(&chunk[channel].band(band).0[row], x)));
+            });
+        }
+        total.to_array().into_iter().fold(0, |all, lane| kind.combine(all, lane))
+    }
+
+    /// Sends `signals` to the cells that they reach, from a body with these `levels`.
+    pub fn send(&mut self, signals: u64, levels: [Level; 3], outbox: &mut Outbox) {
+        for number in Bands(signals) {
+            let signal = &self.tables.program.signals[number];
+            for patch in self.patches {
+                let facts = self.cells.slots[patch.slot as usize].facts.as_deref();
+                let Some((part, facts)) = self.within_range(patch, &signal.kind).zip(facts) else { continue };
+                for band in part.bands() & facts.active {
+                    let audience = if signal.audience == set::LOADED {
+                        &Mask::ALL
+                    } else {
+                        &facts.sets.get(band)[signal.audience]
+                    };
+                    self.reach(&signal.kind, (patch.slot, part, band), audience, |row, x, share| {
+                        outbox.add(row, x, signal.kind.carry(share, |channel| levels[channel as usize - 1].into()));
+                    });
+                    outbox.seal(patch.slot, band, number);
+                }
+            }
+        }
+    }
+
+    /// Gives `each` the row, the first x and the [`shares`](Sphere::shares) of each strip of a band that has any of
+    /// `cells` in sight.
+    #[inline(always)]
+    fn reach(
+        &mut self,
+        kind: &SignalKind,
+        (slot, part, band): (u32, LocalBox, usize),
+        cells: &Mask,
+        mut each: impl FnMut(usize, usize, i16x8),
+    ) {
+        for (x, inside) in strips(part) {
+            let cells = strip_of(&cells.0, x) & inside & i16x8::splat(part.row_bits(band) as i16);
+            if cells == i16x8::ZERO {
+                continue;
+            }
+            let first = self.cells.map.position(slot).cell(LocalCell::new(band, 0, x));
+            let cells = cells & self.look().strip(first);
+            let (rows, shares) =
+                (cells.to_array().iter().fold(0, |rows, lane| rows | lane), self.sphere.shares(kind, first));
+            for row in Bands((rows as u16).into()).map(|bit| ROWS - 1 - bit) {
+                each(row, x, shares(row) & (cells << row as u32 >> 15));
+            }
+        }
+    }
+
+    /// The cells of a patch that a kind of signal may pass to or from.
+    #[inline]
+    fn within_range(&self, patch: &Patch, kind: &SignalKind) -> Option<LocalBox> {
+        match kind.ranges()[1] {
+            range if range == self.range => Some(patch.part),
+            range => self.sphere.cells(range).within(self.cells.map.position(patch.slot)),
+        }
+    }
+
+    /// The material and the states of the cell at its centre, if that is a liquid.
+    #[inline]
+    pub fn liquid(&self) -> Option<(&'a Traits, States)> {
+        let (cells, home) = (self.cells, units::cell_of(self.sphere.centre));
+        let local = LocalCell::of(home);
+        let mut slots = self.patches.iter().map(|patch| patch.slot);
+        let is_home = |slot| cells.map.position(slot) == ChunkPos::of(home);
+        let chunk = cells.chunk(slots.find(|&slot| cells.may_be_liquid(slot).has(local.band()) && is_home(slot))?);
+        let traits = Some(self.tables.traits(chunk.materials.get(local))).filter(|traits| traits.liquid)?;
+        let values = chunk.planes.each_ref().map(|plane| plane.get(local));
+        Some((traits, states_of(self.tables, traits, home, values, false)))
+    }
+
+    /// The first cell that burns under timed checks and touches it.
+    pub fn touched_fire(&self) -> Option<CellPos> {
+        let mut first = None;
+        self.cells.visit(self.sphere.cells(0), |slot, position, part| {
+            let flame = &self.cells.chunk(slot)[Channel::Flame];
+            let lit = part.cells().filter(|&cell| flame.get(cell) == LIT).map(|cell| position.cell(cell));
+            first = lit.filter(|&cell| self.sphere.touches(cell)).chain(first).min();
+        });
+        first
+    }
+
+    #[inline]
+    fn look(&mut self) -> &Sight {
+        if !std::mem::replace(&mut self.has_looked, true) {
+            self.find_walls();
+        }
+        self.sight
+    }
+
+    fn find_walls(&mut self) {
+        self.sight.clear(self.sphere.cells(self.range));
+        for &Patch { slot, part } in self.patches {
+            let Some(published) = self.published[slot as usize].as_deref() else { continue };
+            for band in part.bands() {
+                if let Some(walls) = published.sources(self.tables.program.signals.len(), band) {
+                    self.sight.add_walls(self.cells.map.position(slot), band, part, walls);
+                }
+            }
+        }
+        self.sight.look_from(units::cell_of(self.sphere.centre));
+    }
+}

@@ -1,0 +1,80 @@
+//! Finds the bodies that may reach another. Only those that send something are in it, which is usually few.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::reach::Sphere;
+use crate::units::{PER_CELL, Point};
+
+/// A body that sends something that some body can receive.
+#[derive(Clone, Copy)]
+pub(super) struct Sender {
+    pub index: u32,
+    pub sphere: Sphere,
+    pub signals: u64,
+    /// The longest range of those.
+    pub range: i64,
+}
+
+/// Each sender is listed in every bucket of space that holds a centre it may reach. Buckets share lists by hash.
+#[derive(Default)]
+pub(super) struct Grid {
+    /// The edge of a bucket is 2 to this power.
+    shift: u32,
+    senders: Vec<Sender>,
+    /// The first entry of each list. Their number is a power of two.
+    heads: Vec<u32>,
+    /// A sender, and the next entry of its list.
+    entries: Vec<[u32; 2]>,
+}
+
+const END: u32 = u32::MAX;
+
+impl Grid {
+    /// Lists `senders`, for bodies with a radius of at most `widest`.
+    pub fn fill(&mut self, senders: impl Iterator<Item = Sender>, widest: i64) {
+        self.senders.clear();
+        self.senders.extend(senders);
+        self.entries.clear();
+        self.heads.clear();
+        self.heads.resize((8 * self.senders.len()).next_power_of_two(), END);
+        let range = self.senders.iter().map(|sender| sender.range).max().unwrap_or(0);
+        self.shift = (4 * widest + 2 * range).max(PER_CELL).ilog2() + 1;
+        for (number, sender) in (0..).zip(&self.senders) {
+            let reach = sender.sphere.radius + sender.range + widest;
+            let [low, high] = [-reach, reach].map(|way| sender.sphere.centre.map(|part| (part + way) >> self.shift));
+            for x in low[0]..high[0] + 1 {
+                for y in low[1]..high[1] + 1 {
+                    for z in low[2]..high[2] + 1 {
+                        let list = self.list_of([x, y, z]);
+                        let head = &mut self.heads[list];
+                        // Two of its buckets may share a list, and it must be heard only once.
+                        if self.entries.get(*head as usize).is_none_or(|&[latest, _]| latest != number) {
+                            let next = std::mem::replace(head, self.entries.len() as u32);
+                            self.entries.push([number, next]);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    #[inline]
+    fn list_of(&self, [x, y, z]: Point) -> usize {
+        FxBuildHasher.hash_one((x, y, z)) as usize & (self.heads.len() - 1)
+    }
+
+    /// The senders that may reach a sphere.
+    #[inline]
+    pub fn near(&self, Sphere { centre: [x, y, z], radius }: Sphere) -> impl Iterator<Item = &Sender> {
+        let entry = |place: u32| self.entries.get(place as usize);
+        let first = entry(self.heads[self.list_of([x >> self.shift, y >> self.shift, z >> self.shift])]);
+        let reaches = move |&&Sender { sphere: Sphere { centre, radius: theirs }, range, .. }: &&Sender| {
+            (centre[0] - x).abs().max((centre[1] - y).abs()).max((centre[2] - z).abs()) <= theirs + range + radius
+        };
+        std::iter::successors(first, move |&&[_, next]| entry(next))
+            .map(|&[sender, _]| &self.senders[sender as usize])
+            .filter(reaches)
+    }
+}
