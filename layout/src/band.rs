@@ -147,8 +147,8 @@ impl Iterator for Bands {
 ///
 /// Bits run across rows so that a mask turns into a row's lane mask, and back, with two vector
 /// instructions on any processor.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[repr(align(64))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
 pub struct Mask(pub Row);
 
 impl Mask {

@@ -39,6 +39,7 @@ macro_rules! instructions {
 
 impl Simd for Avx512 {
     type Row = __m512i;
+    type Table = __m512i;
     const GROUP: usize = 32;
 
     #[inline(always)]
@@ -55,6 +56,11 @@ impl Simd for Avx512 {
     #[inline(always)]
     fn load(self, row: &Row) -> __m512i {
         cast(*row)
+    }
+
+    #[inline(always)]
+    fn table(self, entries: &[i16]) -> __m512i {
+        cast(entries.as_chunks::<32>().0[0])
     }
 
     #[inline(always)]
@@ -88,8 +94,7 @@ impl Simd for Avx512 {
         fn carry(a: __m512i, low: __m512i, limit: u16) -> __m512i =
             _mm512_mask_adds_epi16(a, _mm512_cmpgt_epu16_mask(low, _mm512_set1_epi16(limit as i16)), a, _mm512_set1_epi16(1));
         fn widen(bytes: &Row<u8>) -> __m512i = _mm512_cvtepu8_epi16(cast(*bytes));
-        fn look_up(entries: &[i16], indices: __m512i) -> __m512i =
-            _mm512_permutexvar_epi16(indices, cast(entries.as_chunks::<32>().0[0]));
+        fn look_up(table: __m512i, indices: &Row<u8>) -> __m512i = _mm512_permutexvar_epi16(_mm512_cvtepu8_epi16(cast(*indices)), table);
         fn above(a: __m512i, b: __m512i) -> __m512i = _mm512_movm_epi16(_mm512_cmpgt_epi16_mask(a, b));
         fn equals(a: __m512i, b: __m512i) -> __m512i = _mm512_movm_epi16(_mm512_cmpeq_epi16_mask(a, b));
         fn west_of(a: __m512i, beyond: __m512i) -> __m512i = _mm512_alignr_epi8::<14>(a, _mm512_alignr_epi64::<6>(a, beyond));

@@ -7,6 +7,8 @@ use emberfield_layout::Row;
 /// Proof that the processor has an instruction set. [`Lanes`] says what each operation means.
 pub(crate) trait Simd: Copy {
     type Row: Copy;
+    /// A group of entries, ready to be shuffled.
+    type Table: Copy;
     /// Entries that one shuffle chooses among.
     const GROUP: usize;
 
@@ -17,8 +19,10 @@ pub(crate) trait Simd: Copy {
     fn splat(self, value: i16) -> Self::Row;
     fn splat_pair(self, pair: i32) -> Self::Row;
     fn widen(self, bytes: &Row<u8>) -> Self::Row;
+    /// The first [`GROUP`](Self::GROUP) of `entries`.
+    fn table(self, entries: &[i16]) -> Self::Table;
     /// The entry at each index. Instruction sets disagree about an index past [`GROUP`](Self::GROUP).
-    fn look_up(self, entries: &[i16], indices: Self::Row) -> Self::Row;
+    fn look_up(self, table: Self::Table, indices: &Row<u8>) -> Self::Row;
     fn add(self, a: Self::Row, b: Self::Row) -> Self::Row;
     fn sub(self, a: Self::Row, b: Self::Row) -> Self::Row;
     fn mul(self, a: Self::Row, b: Self::Row) -> Self::Row;
@@ -131,6 +135,14 @@ impl<S: Simd> Lanes<S> {
     #[inline(always)]
     pub fn any(self) -> bool {
         self.0.any(self.1)
+    }
+
+    /// The bits that any lane has.
+    #[inline(always)]
+    pub fn bits(self) -> u16 {
+        let quads = bytemuck::cast::<_, [u64; 8]>(self.to_array()).into_iter().fold(0, |all, quad| all | quad);
+        let pairs = quads | quads >> 32;
+        (pairs | pairs >> 16) as u16
     }
 
     #[inline(always)]

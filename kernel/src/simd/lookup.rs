@@ -1,6 +1,6 @@
 //! Turns a band's palette indices into a value for each cell: by byte shuffle when the palette is small.
 
-use emberfield_layout::{Band, LocalCell, Materials, ROWS};
+use emberfield_layout::{Band, LocalCell, Materials};
 
 use super::{Lanes, Simd};
 
@@ -43,43 +43,41 @@ pub(crate) fn expand<S: Simd, const N: usize>(
     tables: [&Lookup; N],
     out: &mut [Band; N],
 ) {
-    let (indices, groups) = (materials.index_planes()[0].band(band), tables[0].entries.div_ceil(S::GROUP));
-    if groups > 1 {
+    let indices = materials.index_planes()[0].band(band);
+    if !materials.mixed().has(band) {
+        let index = materials.index(LocalCell::new(band, 0, 0));
+        for (table, out) in tables.into_iter().zip(out) {
+            out.0.fill(super::splat(simd, table.values[index]).to_array());
+        }
+    } else if tables[0].entries > S::GROUP {
         for (table, out) in tables.into_iter().zip(out) {
             super::apart!(simd, expand_many(simd, materials, band, table, out));
         }
-        return;
-    }
-    let mut entries = [[0; WIDEST_GROUP]; N];
-    for table in 0..N {
-        entries[table][..S::GROUP].copy_from_slice(&tables[table].values[..S::GROUP]);
-    }
-    for row in 0..ROWS {
-        let index = simd.widen(&indices.0[row]);
-        for table in 0..N {
-            Lanes(simd, simd.look_up(&entries[table], index)).store(&mut out[table].0[row]);
+    } else {
+        let mut groups = [simd.table(&tables[0].values); N];
+        for table in 1..N {
+            groups[table] = simd.table(&tables[table].values);
+        }
+        for (row, &indices) in indices.0.iter().enumerate() {
+            for table in 0..N {
+                Lanes(simd, simd.look_up(groups[table], &indices)).store(&mut out[table].0[row]);
+            }
         }
     }
 }
 
 #[inline(always)]
 fn expand_many<S: Simd>(simd: S, materials: &Materials, band: usize, table: &Lookup, out: &mut Band) {
-    let groups = table.entries.div_ceil(S::GROUP);
-    if !materials.mixed().has(band) {
-        *out = Band::splat(table.values[materials.index(LocalCell::new(band, 0, 0))]);
-    } else if groups > MOST_GROUPS {
+    if table.entries > MOST_GROUPS * S::GROUP {
         let cells = out.0.as_flattened_mut().iter_mut().zip(materials.indices(band));
-        cells.for_each(|(cell, index)| *cell = table.values[index]);
-    } else {
+        return cells.for_each(|(cell, index)| *cell = table.values[index]);
+    }
+    for first in (0..table.entries).step_by(S::GROUP) {
+        let group = simd.table(&table.values[first..]);
         for (indices, out) in materials.index_planes()[0].band(band).0.iter().zip(&mut out.0) {
-            let index = Lanes(simd, simd.widen(indices));
-            let within = (index & (S::GROUP as i16 - 1)).1;
-            let mut values = Lanes(simd, simd.look_up(&table.values, within));
-            for first in (1..groups).map(|group| group * S::GROUP) {
-                let later = Lanes(simd, simd.look_up(&table.values[first..], within));
-                values = index.above(first as i16 - 1).select(later, values);
-            }
-            values.store(out);
+            let within = std::array::from_fn(|x| indices[x] % S::GROUP as u8);
+            let is_here = Lanes(simd, simd.widen(indices)).above(first as i16 - 1);
+            is_here.select(Lanes(simd, simd.look_up(group, &within)), &*out).store(out);
         }
     }
 }

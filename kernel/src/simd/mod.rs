@@ -10,6 +10,8 @@ mod lookup;
 mod portable;
 mod prefetch;
 
+use std::ops::Range;
+
 use emberfield_layout::{Band, EDGE, Mask, ROWS, Row};
 pub(crate) use lanes::{Lanes, Simd};
 pub use level::SimdLevel;
@@ -59,6 +61,14 @@ impl<S: Simd> RowsOf<S> {
     #[inline(always)]
     pub fn new(mask: Lanes<S>) -> Self {
         Self(mask)
+    }
+
+    /// The rows from the first that has a cell of `mask` to the last, and their cells.
+    #[inline(always)]
+    pub fn occupied(mask: Lanes<S>) -> (Range<usize>, Self) {
+        let bits = mask.bits();
+        let first = bits.leading_zeros() % ROWS as u32;
+        (first as usize..ROWS - bits.trailing_zeros() as usize, Self(mask << first))
     }
 
     /// The next row, with all bits set in the lanes that are in the mask.
@@ -118,7 +128,7 @@ pub(crate) use apart;
 
 /// Transposes the 16 x 16 bits of each lane: bit 15 - j of row i changes places with bit 15 - i of row j.
 ///
-/// This turns sixteen flags for each cell into sixteen masks, and sixteen masks into a number for each cell.
+/// This turns sixteen flags for each cell into sixteen masks.
 #[inline(always)]
 pub(crate) fn transpose<S: Simd>(simd: S, band: &mut Band) {
     #[inline(always)]
@@ -153,6 +163,37 @@ pub(crate) fn transpose<S: Simd>(simd: S, band: &mut Band) {
     for first in 0..ROWS / 4 {
         pass(simd, band, 4 * first, 1, [0x3333, 0x5555]);
     }
+}
+
+/// Turns eight masks, lowest bit first, into a number for each cell, and gives `each` the numbers of each row.
+#[inline(always)]
+pub(crate) fn to_numbers<S: Simd>(simd: S, bits: &[Mask; 8], mut each: impl FnMut(usize, Lanes<S>)) {
+    // This transposes the 8 x 8 bits of each byte: the high bytes are the first eight rows.
+    let mut rows = [splat(simd, 0); 8];
+    macro_rules! exchange {
+        ($keep:expr, $stride:expr, $($low:expr),*) => {$(
+            let moved = (rows[$low].shift_down($stride) ^ rows[$low + $stride]) & $keep;
+            rows[$low + $stride] ^= moved;
+            rows[$low] ^= moved << $stride;
+        )*};
+    }
+    for (row, bit) in rows.iter_mut().zip(bits) {
+        *row = load(simd, &bit.0);
+    }
+    exchange!(0x5555, 1, 0, 2);
+    exchange!(0x3333, 2, 0, 1);
+    exchange!(0x5555, 1, 4, 6);
+    exchange!(0x3333, 2, 4, 5);
+    macro_rules! finish {
+        ($($low:expr),*) => {$(
+            exchange!(0x0f0f, 4, $low);
+            for bit in [$low, $low + 4] {
+                each(7 - bit, rows[bit].shift_down(8));
+                each(15 - bit, rows[bit] & 0xff);
+            }
+        )*};
+    }
+    finish!(0, 1, 2, 3);
 }
 
 #[cfg(test)]

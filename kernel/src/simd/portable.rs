@@ -8,7 +8,7 @@ use emberfield_layout::Row;
 use fearless_simd::prelude::*;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 use fearless_simd::{Level, kernel};
-use fearless_simd::{i16x8, i16x32, i32x16, u8x32, u8x64, u16x32};
+use fearless_simd::{i16x8, i16x32, i32x16, u8x16, u8x32, u16x32, u64x4};
 
 /// Returns `$instruction` of `$a` and `$b` if `$simd` is at `$level`, halving them `$half` times to fit.
 macro_rules! if_at {
@@ -75,7 +75,9 @@ macro_rules! operations {
 
 impl<S: Simd> super::Simd for S {
     type Row = i16x32<S>;
-    const GROUP: usize = 8;
+    /// The low bytes of the entries and the high ones, each twice over.
+    type Table = [u8x32<S>; 2];
+    const GROUP: usize = 16;
 
     #[inline(always)]
     fn vectorize<R>(self, code: impl FnOnce() -> R) -> R {
@@ -109,9 +111,22 @@ impl<S: Simd> super::Simd for S {
     }
 
     #[inline(always)]
-    fn look_up(self, entries: &[i16], indices: i16x32<S>) -> i16x32<S> {
-        let bytes: u8x64<S> = (indices * 0x0202 + 0x0100).bitcast();
-        i16x32::block_splat(i16x8::from_slice(self, &entries[..8])).swizzle_dyn_within_blocks(bytes)
+    fn table(self, entries: &[i16]) -> Self::Table {
+        let [first, second]: [u8x16<S>; 2] =
+            [i16x8::from_slice(self, &entries[..8]).bitcast(), i16x8::from_slice(self, &entries[8..16]).bitcast()];
+        let (low, high) = (first.unzip_low(second), first.unzip_high(second));
+        [low.combine(low), high.combine(high)]
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: Self::Table, indices: &Row<u8>) -> i16x32<S> {
+        // AVX2 pairs bytes within each 16 of them, which gives the right order if the middle eights change places first.
+        let [a, b, c, d]: [u64; 4] = bytemuck::cast(*indices);
+        let indices: u8x32<S> = u64x4::simd_from(self, [a, c, b, d]).bitcast();
+        let low = table[0].swizzle_dyn_within_blocks(indices).split();
+        let high = table[1].swizzle_dyn_within_blocks(indices).split();
+        let west = low.0.zip_low(high.0).combine(low.1.zip_low(high.1));
+        west.combine(low.0.zip_high(high.0).combine(low.1.zip_high(high.1))).bitcast()
     }
 
     operations! {

@@ -50,6 +50,16 @@ impl Classifier {
         }
     }
 
+    /// The ambient temperature of one of `cells`, and all of them that share it. Only a climate's edge divides a band.
+    #[inline(always)]
+    pub fn alike<S: Simd>(&self, simd: S, cells: Lanes<S>) -> (Heat, Lanes<S>) {
+        if self.ambient_range[0] == self.ambient_range[1] {
+            return (self.ambient_range[0], cells);
+        }
+        let ambient = to_mask(cells).cells().next().map_or(0, |(row, x)| self.ambient.0[row][x]);
+        (ambient, cells & mask_where!(simd, |row| load(simd, &self.ambient.0[row]).equals(ambient)))
+    }
+
     /// Brings all that is kept about a band up to date, and returns the states that any cell took or
     /// left. The palette and the ambient must be the band's.
     #[inline(always)]

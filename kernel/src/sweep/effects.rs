@@ -1,31 +1,60 @@
 //! What one step of a rule does to one quantity of a band.
 
+use std::ops::Range;
+
 use emberfield_layout::{Band, ROWS};
 
-use super::heat::over_inertia;
 use crate::simd::*;
 use crate::tables::{Dither, Gain};
-use crate::units::{ABSOLUTE_ZERO, FULL_WEIGHT, Heat, Level, OFFSETS};
+use crate::units::{FULL_WEIGHT, Heat, Level, OFFSETS};
 
-/// The cells that a step acts on, and the weight of the sources at each: one source, if `None`.
-pub(super) type Targets<'a, S> = (Lanes<S>, Option<&'a Band>);
+/// The cells that a step acts on, and how strongly.
+#[derive(Clone)]
+pub(super) enum Targets<'a, S: Simd> {
+    /// All, each from one source. It must do nothing to a zero, since some may be void.
+    Everything,
+    /// These, each from one source.
+    Cells(Lanes<S>),
+    /// Those of these rows, by the total weight of their sources.
+    Weighted(Range<usize>, &'a Band),
+}
 
-/// Runs `$body` for each row, with `$amount` as what `$gain` adds to each of its targets.
+impl<'a, S: Simd> Targets<'a, S> {
+    /// Some of the cells that have `weights`. If those that are `reached` include others, `spare` is used to drop theirs.
+    #[inline(always)]
+    pub fn among(simd: S, cells: Lanes<S>, (weights, reached): (&'a Band, Lanes<S>), spare: &'a mut Band) -> Self {
+        let (rows, mut kept) = RowsOf::occupied(cells & reached);
+        if !(reached & !cells).any() {
+            return Self::Weighted(rows, weights);
+        }
+        for row in rows.clone() {
+            (load(simd, &weights.0[row % ROWS]) & kept.next()).store(&mut spare.0[row % ROWS]);
+        }
+        Self::Weighted(rows, spare)
+    }
+}
+
+/// Runs `$body` for each row that has a target, with `$amount` as what `$gain` adds to each cell.
 macro_rules! for_amounts {
-    ($simd:ident, $targets:expr, $gain:expr, $dither:expr, |$row:ident, $weight:ident, $amount:ident| $body:block) => {{
-        let (mut cells, gain): (_, Gain) = (RowsOf::new($targets.0), $gain);
-        if let Some(weights) = $targets.1 {
-            for $row in 0..ROWS {
-                let $weight = load($simd, &weights.0[$row]).min(gain.cap) & cells.next();
-                let $amount = $weight * gain.whole + $weight.scale(gain.fraction, $dither);
-                $body
+    ($simd:ident, $targets:expr, $gain:expr, $dither:expr, |$row:ident, $amount:ident| $body:block) => {{
+        let (gain, whole): (Gain, _) = ($gain, splat($simd, $gain.amount(FULL_WEIGHT, $dither)));
+        match $targets {
+            Targets::Everything => {
+                for ($row, $amount) in (0..ROWS).map(|row| (row, whole)) $body
             }
-        } else {
-            let amount = gain.amount(FULL_WEIGHT, $dither);
-            for $row in 0..ROWS {
-                let $weight = cells.next();
-                let $amount = $weight & amount;
-                $body
+            Targets::Cells(cells) => {
+                let (rows, mut cells) = RowsOf::occupied(cells);
+                for $row in rows.start..rows.end.min(ROWS) {
+                    let $amount = cells.next() & whole;
+                    $body
+                }
+            }
+            Targets::Weighted(rows, weights) => {
+                for $row in rows.start..rows.end.min(ROWS) {
+                    let weight = load($simd, &weights.0[$row]).min(gain.cap);
+                    let $amount = weight * gain.whole + weight.scale(gain.fraction, $dither);
+                    $body
+                }
             }
         }
     }};
@@ -40,7 +69,7 @@ pub(super) fn add_level<S: Simd, const RISES: bool>(
     gain: Gain,
     bound: Level,
 ) {
-    for_amounts!(simd, targets, gain, Dither::NEAREST, |row, _weight, amount| {
+    for_amounts!(simd, targets, gain, Dither::NEAREST, |row, amount| {
         let level = load(simd, &levels.0[row]);
         let new = if RISES {
             level.max(level.saturating_add(amount).min(bound))
@@ -54,37 +83,43 @@ pub(super) fn add_level<S: Simd, const RISES: bool>(
 /// What heat is added with.
 pub(super) struct Heating<'a> {
     pub gain: Gain,
-    /// The temperature to stop at, and the ambient of each cell.
-    pub bound: (Heat, &'a Band),
+    /// The offset to stop at.
+    pub bound: Heat,
     pub response: &'a Band,
     pub dither: Dither,
 }
 
-/// Heats or cools. Returns whether any target has yet to reach the bound, however little it moved.
+/// Heats or cools.
 #[inline(always)]
 pub(super) fn add_heat<S: Simd, const RISES: bool>(
     simd: S,
     heat: &mut Band,
     targets: Targets<'_, S>,
     heating: &Heating<'_>,
-) -> bool {
-    let Heating { gain, bound: (bound, ambient), response, dither } = *heating;
-    let (bound, mut unfinished) = (splat(simd, bound.max(ABSOLUTE_ZERO)), splat(simd, 0));
-    for_amounts!(simd, targets, gain, dither.heating, |row, weight, amount| {
-        let (old, bound) = (load(simd, &heat.0[row]), bound.saturating_sub(load(simd, &ambient.0[row])));
-        let change = over_inertia(splat(simd, 0), amount, &response.0[row], dither);
-        let new = if RISES {
-            let bound = bound.min(*OFFSETS.end());
-            unfinished |= weight & bound.above(old);
-            old.max(old.saturating_add(change).min(bound))
-        } else {
-            let bound = bound.max(*OFFSETS.start());
-            unfinished |= weight & old.above(bound);
-            old.min((old - change).max(bound))
-        };
+) {
+    let Heating { gain, bound, response, dither } = *heating;
+    for_amounts!(simd, targets, gain, dither.heating, |row, amount| {
+        let old = load(simd, &heat.0[row]);
+        // This is minus the change.
+        let loss = amount.saturating_add(amount).scale(&response.0[row], dither.inertia);
+        let new = if RISES { old.max(old.saturating_sub(loss).min(bound)) } else { old.min((old + loss).max(bound)) };
         new.store(&mut heat.0[row]);
     });
-    unfinished.any()
+}
+
+/// Whether any target has yet to reach `bound`, and so may move on a later tick even if it does not on this one.
+#[inline(always)]
+pub(super) fn falls_short<S: Simd>(simd: S, heat: &Band, targets: &Targets<'_, S>, rises: bool, bound: Heat) -> bool {
+    let short = mask_where!(simd, |row| {
+        let heat = load(simd, &heat.0[row]);
+        let short = if rises { heat.below(bound) } else { heat.above(bound) };
+        match targets {
+            Targets::Weighted(rows, _) if !rows.contains(&row) => splat(simd, 0),
+            Targets::Weighted(_, weights) => short & load(simd, &weights.0[row]).above(0),
+            _ => short,
+        }
+    });
+    if let Targets::Cells(cells) = *targets { short & cells } else { short }.any()
 }
 
 /// Raises the levels of `cells` to those `received`, less `loss`.
@@ -113,13 +148,13 @@ pub(super) fn hold_heat<S: Simd>(simd: S, heat: &mut Band, cells: Lanes<S>, held
 /// Spends a step of the `fuel` of `cells`, where that is not zero. Returns those that have none left.
 #[inline(always)]
 pub(super) fn burn<S: Simd>(simd: S, spent: &mut Band, cells: Lanes<S>, fuel: &Band) -> Lanes<S> {
-    let (mut cells, mut burnt) = (RowsOf::new(cells), Packer::new(simd));
-    for row in 0..ROWS {
+    let ((rows, mut cells), mut burnt) = (RowsOf::occupied(cells), Packer::new(simd));
+    for row in rows.start..rows.end.min(ROWS) {
         let fuel = load(simd, &fuel.0[row]) & cells.next();
         let spends = fuel.above(0);
         let now = load(simd, &spent.0[row]).saturating_sub(spends);
         now.store(&mut spent.0[row]);
         burnt.push(spends & !fuel.above(now));
     }
-    burnt.finish()
+    burnt.finish() << (ROWS - rows.end) as u32
 }

@@ -22,12 +22,28 @@ pub(crate) struct Diffusion {
     factors: [[Band; 1]; 4],
     /// The bands that are yet to be looked up for `factors`.
     unexpanded: Bands,
-    /// The cooling and the response of the band in hand.
-    traits: [Band; 2],
     /// For each half of the chunk, the flux through the top of the last layer that was swept.
     vertical: [Band; 2],
     between_halves: Row,
+    pub thermal: Thermal,
     conductivity: Lookup,
+}
+
+/// The cooling and the response of each cell of one band, which heat and the rules share.
+#[derive(Default)]
+pub(crate) struct Thermal {
+    traits: [Band; 2],
+    pub band: Option<usize>,
+}
+
+impl Thermal {
+    #[inline(always)]
+    pub fn of<S: Simd>(&mut self, simd: S, chunk: &Chunk, band: usize, palette: &Palette) -> &[Band; 2] {
+        if self.band.replace(band) != Some(band) {
+            apart!(simd, expand(simd, &chunk.materials, band, [&palette.cooling, &palette.response], &mut self.traits));
+        }
+        &self.traits
+    }
 }
 
 /// The one difference of heat whose flux is a whole number and a half.
@@ -52,12 +68,7 @@ pub(super) fn is_steep(facts: &Facts) -> bool {
 /// The heat after a tick, given the flux into the cell.
 #[inline(always)]
 fn advance<S: Simd>(heat: Lanes<S>, inflow: Lanes<S>, cooling: &Row, response: &Row, dither: Dither) -> Lanes<S> {
-    over_inertia(heat, inflow + heat.scale(cooling, dither.cooling), response, dither)
-}
-
-/// `heat + gain / inertia`.
-#[inline(always)]
-pub(super) fn over_inertia<S: Simd>(heat: Lanes<S>, gain: Lanes<S>, response: &Row, dither: Dither) -> Lanes<S> {
+    let gain = inflow + heat.scale(cooling, dither.cooling);
     heat - gain.saturating_add(gain).scale(response, dither.inertia)
 }
 
@@ -142,8 +153,7 @@ impl Diffusion {
     /// Advances a band by a tick on which nothing in the chunk conducts.
     #[inline(always)]
     pub fn cool<S: Simd>(&mut self, simd: S, chunk: &mut Chunk, band: usize, palette: &Palette, dither: Dither) {
-        expand(simd, &chunk.materials, band, [&palette.cooling, &palette.response], &mut self.traits);
-        let (ahead, [cooling, response]) = (Ahead::of(chunk, band), &self.traits);
+        let (ahead, [cooling, response]) = (Ahead::of(chunk, band), self.thermal.of(simd, chunk, band, palette));
         for (row, heat) in chunk[Channel::Heat].band_mut(band).0.iter_mut().enumerate() {
             ahead.fetch(row);
             advance(load(simd, heat), splat(simd, 0), &cooling.0[row], &response.0[row], dither).store(heat);
@@ -153,7 +163,7 @@ impl Diffusion {
     /// Starts on a chunk, each of whose `bands` must then be given to [`diffuse`](Self::diffuse), upwards.
     pub fn start(&mut self, chunk: &mut Chunk, bands: Bands) {
         chunk[Channel::Heat].store(bands);
-        self.unexpanded = bands;
+        (self.unexpanded, self.thermal.band) = (bands, None);
     }
 
     /// Advances one of `bands` by a tick, given the flux through the chunk's boundary.
@@ -171,10 +181,10 @@ impl Diffusion {
             expand(simd, &chunk.materials, next, [&palette.conducting], &mut self.factors[next % 4]);
             self.unexpanded.set(next, false);
         }
-        expand(simd, &chunk.materials, band, [&palette.cooling, &palette.response], &mut self.traits);
+        let [cooling, response] = self.thermal.of(simd, chunk, band, palette);
         let (ahead, plane, vertical) =
             (Ahead::of(chunk, band), &mut chunk[Channel::Heat], &mut self.vertical[band % 2]);
-        let ([factor], [cooling, response]) = (&self.factors[band % 4], &self.traits);
+        let [factor] = &self.factors[band % 4];
         if band < 2 {
             *vertical = *boundary.cap(band);
         } else if !bands.has(band - 2) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use emberfield_layout::{Band, EDGE};
+use emberfield_layout::{Band, EDGE, Mask};
 use wide::i16x8;
 
 use crate::tables::SignalKind;
@@ -70,12 +70,14 @@ impl Mail {
         outbox.parcels.drain(..).map(move |(slot, parcel)| (slot, Parcel { list: list as u16, ..parcel }))
     }
 
-    /// Adds a parcel to what the cells of its band have `received`.
+    /// Adds a parcel to what the cells of its band have `received`. Returns the rows, as a lane of a mask.
     #[inline]
-    pub fn deliver(&self, parcel: &Parcel, kind: &SignalKind, received: &mut Band) {
-        for dose in &self.lists[usize::from(parcel.list)][parcel.doses.start as usize..parcel.doses.end as usize] {
+    pub fn deliver(&self, parcel: &Parcel, kind: &SignalKind, received: &mut Band) -> i16 {
+        let doses = &self.lists[usize::from(parcel.list)][parcel.doses.start as usize..parcel.doses.end as usize];
+        doses.iter().fold(0, |rows, dose| {
             let cells = &mut received.0.as_flattened_mut()[usize::from(dose.first)..].as_chunks_mut().0[0];
             *cells = kind.combine_strips(i16x8::from_array(*cells), i16x8::from_array(dose.values)).to_array();
-        }
+            rows | Mask::bit(usize::from(dose.first) / EDGE)
+        })
     }
 }

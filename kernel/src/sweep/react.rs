@@ -5,15 +5,16 @@ use emberfield_layout::{Band, Channel, Chunk, Lane, LocalCell, Mask, ROWS};
 
 use super::Pass;
 use super::classify::Classifier;
-use super::effects::{self, Heating};
+use super::effects::{self, Heating, Targets};
 use super::facts::{Conditions, Facts, Outcome};
+use super::heat::Thermal;
 use super::signals::{Receiver, Senders};
 use crate::cells::transform;
 use crate::chance::{Chance, Purpose};
 use crate::event::{Cause, Turned};
 use crate::simd::*;
 use crate::tables::{Effect, Reach, Step, set};
-use crate::{MaterialId, State};
+use crate::{MaterialId, State, units};
 
 /// Scratch space for a band's reactions.
 #[derive(Default)]
@@ -24,7 +25,7 @@ pub(crate) struct Reactor {
     /// What the next band reads.
     pub wanted: Wanted,
     drafts: Drafts,
-    response: [Band; 1],
+    weights: Band,
 }
 
 /// Working copies of a band's four quantities, so that a plane is written only if it changes.
@@ -32,12 +33,17 @@ pub(crate) struct Reactor {
 struct Drafts {
     bands: [Band; 4],
     started: [bool; 4],
+    /// Whether the band's heat keeps it and its surroundings awake whatever the rules do. It then needs no copy.
+    is_unsettled: bool,
 }
 
 impl Drafts {
     #[inline(always)]
-    fn of(&mut self, chunk: &Chunk, channel: Channel, band: usize) -> &mut Band {
+    fn of<'a>(&'a mut self, chunk: &'a mut Chunk, channel: Channel, band: usize) -> &'a mut Band {
         let quantity = channel as usize % 4;
+        if channel == Channel::Heat && self.is_unsettled {
+            return chunk[channel].band_mut(band);
+        }
         if !std::mem::replace(&mut self.started[quantity], true) {
             copy(chunk[channel].band(band), &mut self.bands[quantity]);
         }
@@ -61,14 +67,14 @@ impl Reactor {
         with: &Reagents<'_>,
         chunk: &mut Chunk,
         facts: &mut Facts,
-        classifier: &mut Classifier,
+        (classifier, thermal): (&mut Classifier, &mut Thermal),
     ) -> Lanes<S> {
         let band = with.band;
         let (conditions, sets) = (&facts.conditions.get(band)[0], facts.sets.get(band));
         let exposed = facts.exposed.as_ref().map_or(&Mask::NONE, |exposed| &exposed[band]);
-        self.drafts.started = [false; 4];
+        (self.drafts.started, self.drafts.is_unsettled) = ([false; 4], (facts.warm & !facts.inert).has(band));
         self.receiver.start_band();
-        let mut restless = self.apply_rules(simd, with, chunk, (conditions, sets, exposed), classifier);
+        let mut restless = self.apply_rules(simd, with, chunk, (conditions, sets, exposed), (classifier, thermal));
         self.hold(simd, chunk, band, load(simd, &sets[set::HOLDS_HEAT].0), classifier);
         let mut changed = self.commit(simd, with, chunk);
 
@@ -108,11 +114,11 @@ impl Reactor {
         &mut self,
         simd: S,
         with: &Reagents<'_>,
-        chunk: &Chunk,
+        chunk: &mut Chunk,
         (conditions, sets, exposed): (&Conditions, &[Mask], &Mask),
-        classifier: &Classifier,
+        (classifier, thermal): (&Classifier, &mut Thermal),
     ) -> bool {
-        let (band, mut restless, mut have_response) = (with.band, false, false);
+        let (band, mut restless) = (with.band, false);
         for step in &self.steps {
             if step.drains() && !self.drafts.started[step.channel as usize % 4] && !chunk[step.channel].used().has(band)
             {
@@ -136,30 +142,51 @@ impl Reactor {
             self.wanted.fetch_some();
             let received = match step.reach {
                 Reach::Signal(signal) => match self.receiver.receive(simd, &with.senders, chunk, band, signal) {
-                    None => continue,
-                    received => received,
+                    Some((values, reached)) if (cells & &reached.0).any() => Some((values, load(simd, &reached.0))),
+                    _ => continue,
                 },
                 _ => None,
             };
-            let (values, targets) = (self.drafts.of(chunk, step.channel, band), (cells, received));
-            match step.effect {
-                Effect::Conduct { loss } => effects::conduct(simd, values, cells, received.unwrap_or(i16::ZERO), loss),
-                Effect::Add { gain, rises, bound } if step.channel != Channel::Heat => match rises {
-                    true => effects::add_level::<S, true>(simd, values, targets, gain, bound),
-                    false => effects::add_level::<S, false>(simd, values, targets, gain, bound),
-                },
-                Effect::Add { gain, rises, bound } => {
-                    if !std::mem::replace(&mut have_response, true) {
-                        expand(simd, &chunk.materials, band, [&classifier.palette.response], &mut self.response);
+            macro_rules! targets {
+                ($cells:expr) => {
+                    match received {
+                        Some(received) => Targets::among(simd, $cells, received, &mut self.weights),
+                        None => Targets::Cells($cells),
                     }
-                    // Weather moves a cell's heat only back to ambient, or the whole surface would stay awake.
-                    let bound =
-                        if step.reach == Reach::Weather { (0, i16::ZERO) } else { (bound, &classifier.ambient) };
-                    let heating = Heating { gain, bound, response: &self.response[0], dither: with.pass.dither };
-                    restless |= match rises {
-                        true => effects::add_heat::<S, true>(simd, values, targets, &heating),
-                        false => effects::add_heat::<S, false>(simd, values, targets, &heating),
-                    };
+                };
+            }
+            match step.effect {
+                Effect::Conduct { loss } => {
+                    let received = received.map_or(i16::ZERO, |(levels, _)| levels);
+                    effects::conduct(simd, self.drafts.of(chunk, step.channel, band), cells, received, loss);
+                }
+                Effect::Add { gain, rises: true, bound } if step.channel != Channel::Heat => {
+                    let (levels, targets) = (self.drafts.of(chunk, step.channel, band), targets!(cells));
+                    apart!(simd, effects::add_level::<S, true>(simd, levels, targets, gain, bound));
+                }
+                Effect::Add { gain, bound, .. } if step.channel != Channel::Heat => {
+                    let everything = step.reach == Reach::Own && !(!cells & &sets[set::LOADED].0).any();
+                    let targets = if everything { Targets::Everything } else { targets!(cells) };
+                    let levels = self.drafts.of(chunk, step.channel, band);
+                    apart!(simd, effects::add_level::<S, false>(simd, levels, targets, gain, bound));
+                }
+                Effect::Add { gain, rises, bound } => {
+                    let ([_, response], dither) =
+                        (thermal.of(simd, chunk, band, &classifier.palette), with.pass.dither);
+                    let is_unsettled = self.drafts.is_unsettled;
+                    let heat = self.drafts.of(chunk, Channel::Heat, band);
+                    while cells.any() {
+                        let (ambient, alike) = classifier.alike(simd, cells);
+                        // Weather moves a cell's heat only back to ambient, or the whole surface would stay awake.
+                        let bound = if step.reach == Reach::Weather { 0 } else { units::offset(bound, ambient) };
+                        let (targets, heating) = (targets!(alike), Heating { gain, bound, response, dither });
+                        restless |= !is_unsettled && effects::falls_short(simd, heat, &targets, rises, bound);
+                        match rises {
+                            true => apart!(simd, effects::add_heat::<S, true>(simd, heat, targets, &heating)),
+                            false => apart!(simd, effects::add_heat::<S, false>(simd, heat, targets, &heating)),
+                        }
+                        cells &= !alike;
+                    }
                 }
             }
         }
@@ -170,7 +197,7 @@ impl Reactor {
     fn hold<S: Simd>(
         &mut self,
         simd: S,
-        chunk: &Chunk,
+        chunk: &mut Chunk,
         band: usize,
         holds_heat: Lanes<S>,
         classifier: &mut Classifier,

@@ -1,7 +1,7 @@
 //! What each cell of a band receives of each signal, from cells and from bodies. A signal is gathered
 //! when the first rule needs it, and then shared by the rest.
 
-use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, ROWS};
+use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, Mask, ROWS};
 
 use super::faces::{Boundary, FACE_STEPS};
 use super::flow::Flow;
@@ -21,7 +21,8 @@ pub(crate) struct Receiver {
     flows: Vec<Option<Box<Flow>>>,
     walls: Halo,
     adder: Adder,
-    received: Vec<Band>,
+    /// What each cell of the band in hand receives, and the cells at which that may not be zero.
+    received: Vec<(Band, Mask)>,
     in_zone: Band,
     /// For each signal, the bands that cells may send it to, and those that bodies do.
     within_reach: Vec<[Bands; 2]>,
@@ -45,7 +46,7 @@ impl Receiver {
     pub fn start_chunk(&mut self, tables: &Tables, around: &Around<'_>, bodies: &[Parcel]) -> u64 {
         let signals = tables.program.signals.len();
         if self.received.len() < signals {
-            self.received.resize(signals, Band::default());
+            self.received.resize(signals, Default::default());
             self.halos.resize_with(signals, Halo::default);
             self.flows.resize_with(signals, || None);
         }
@@ -95,7 +96,7 @@ impl Receiver {
         chunk: &Chunk,
         band: usize,
         signal: usize,
-    ) -> Option<&Band> {
+    ) -> Option<&(Band, Mask)> {
         if self.gathered >> signal & 1 == 0 {
             self.gathered |= 1 << signal;
             let kind = &senders.tables.program.signals[signal].kind;
@@ -110,12 +111,12 @@ impl Receiver {
                         || self.gather_flow(simd, senders.around, (chunk, channel), band, signal),
                     ),
                 };
-            let received = &mut self.received[signal];
+            let (received, reached) = &mut self.received[signal];
             for sent in senders.bodies.iter().filter(|sent| usize::from(sent.signal) == signal) {
                 if !std::mem::replace(&mut reaches, true) {
-                    *received = Band::default();
+                    (*received, *reached) = Default::default();
                 }
-                senders.mail.deliver(sent, kind, received);
+                *reached = to_mask(load(simd, &reached.0) | senders.mail.deliver(sent, kind, received));
             }
             self.reaching |= u64::from(reaches) << signal;
         }
@@ -155,14 +156,9 @@ impl Receiver {
             *faces =
                 around[MIDDLE.wrapping_add_signed((y * 9 + z * 3 + x) as isize)].and_then(|other| other.faces(signal));
         }
-        let flow = self.flows[signal].get_or_insert_default();
-        flow.gather(
-            simd,
-            (&chunk[channel], published, signal),
-            &Boundary::of_neighbours(faces),
-            band,
-            &mut self.received[signal],
-        )
+        let (flow, (received, reached)) = (self.flows[signal].get_or_insert_default(), &mut self.received[signal]);
+        *reached = Mask::ALL;
+        flow.gather(simd, (&chunk[channel], published, signal), &Boundary::of_neighbours(faces), band, received)
     }
 
     #[inline(always)]
@@ -181,20 +177,19 @@ impl Receiver {
         }
         let walled =
             spread.stencils[0].shieldable && self.walls.cover(simd, around, tables.program.signals.len(), band, reach);
-        let walls = walled.then_some(&self.walls);
-        let (received, mut reaches) = (&mut self.received[signal], false);
+        let halos = (&*sources, walled.then_some(&self.walls));
+        let ((received, reached), mut reaches) = (&mut self.received[signal], None);
         let zones = std::iter::once(None).chain(tables.surroundings.blowing().map(Some));
         for (stencil, zone) in spread.stencils.iter().zip(zones) {
             let cells = zone.map(|zone| zone.mask(position, band));
             if cells.as_ref().is_some_and(|cells| !cells.some()) {
                 continue;
             }
-            let out = if zone.is_some() { &mut self.in_zone } else { &mut *received };
-            let any = self.adder.sum(simd, stencil, sources, walls, band, out);
-            if !any && spread.stencils.len() > 1 {
-                *out = Band::default();
-            }
-            reaches |= any;
+            // Every stencil has the same taps, so all reach the same cells.
+            reaches =
+                self.adder.sum(simd, stencil, halos, band, if zone.is_some() { &mut self.in_zone } else { received });
+            let Some(reaches) = reaches else { break };
+            reaches.store(&mut reached.0);
             if let Some(cells) = cells {
                 let mut cells = RowsOf::new(load(simd, &cells.0));
                 for row in 0..ROWS {
@@ -202,6 +197,6 @@ impl Receiver {
                 }
             }
         }
-        reaches
+        reaches.is_some()
     }
 }

@@ -8,28 +8,31 @@ use emberfield_layout::{Band, EDGE, Mask, ROWS};
 
 use super::publish::Published;
 use crate::simd::*;
-use crate::tables::{MOST_REACH, Stencil};
+use crate::tables::{MOST_REACH, Stencil, Wire};
 
 const LAYERS: usize = EDGE + 2 * MOST_REACH;
 
 /// What the 27 chunks round and including one have published, by x, then z, then y.
 pub(crate) type Around<'a> = [Option<&'a Published>; 27];
 
-/// One signal's masks for the layers round the band in hand, shifted by every offset in x and z.
+/// The masks of a band and of those west and east of it, so that a shift along x is a load.
+type Line = [Mask; 3];
+
+/// One signal's masks for the layers round the band in hand, shifted by every offset in z.
 pub(crate) struct Halo {
-    /// A square of masks for each of a ring of bands, after one that is empty.
-    squares: Vec<Mask>,
-    /// Masks along the side of a square.
-    side: usize,
+    /// A line for each offset in z, for each of a ring of bands, after those of one that is empty.
+    lines: Vec<Line>,
+    /// How far the offsets go.
+    reach: usize,
     /// For each half of the chunk, the first layer that is not in the ring. Layer 0 is `reach` below the chunk.
     next_layer: [usize; 2],
-    /// For each half and each layer, where in `squares` its unshifted mask is.
+    /// For each half and each layer, where in `lines` its unshifted one is.
     middles: [[u16; LAYERS]; 2],
 }
 
 impl Default for Halo {
     fn default() -> Self {
-        Self { squares: Vec::new(), side: 0, next_layer: [0; 2], middles: [[0; LAYERS]; 2] }
+        Self { lines: Vec::new(), reach: 0, next_layer: [0; 2], middles: [[0; LAYERS]; 2] }
     }
 }
 
@@ -42,79 +45,85 @@ impl Halo {
     /// Takes in all that is within `reach` of a band, and says whether any of it is set.
     #[inline(always)]
     pub fn cover<S: Simd>(&mut self, simd: S, around: &Around<'_>, signal: usize, band: usize, reach: usize) -> bool {
-        let (half, lowest, side) = (band % 2, band / 2, 2 * reach + 1);
-        if self.side != side {
-            (self.side, self.squares) = (side, vec![Mask::NONE; (1 + 2 * side) * side * side]);
+        // With the usual reach as a constant, the loops unroll.
+        match reach {
+            1 => apart!(simd, self.cover_within(simd, around, signal, band, 1)),
+            _ => apart!(simd, self.cover_within(simd, around, signal, band, reach)),
         }
-        let (area, first) = (side * side, self.next_layer[half].max(lowest));
-        for layer in first..lowest + side {
-            let start = (1 + 2 * (layer as u8 % side as u8) as usize + half) * area;
-            let y = layer + EDGE - reach;
-            let any = shift_all(simd, (around, signal), (y, half), reach, &mut self.squares[start..][..area]);
-            self.middles[half][layer] = (if any { start } else { 0 } + area / 2) as u16;
-        }
-        self.next_layer[half] = lowest + side;
-        self.middles[half][lowest..][..side].iter().any(|&middle| usize::from(middle) > area)
     }
 
-    /// For each cell of a covered band, the bits of the cells `y` above it and `z` south, from `reach` west to east.
     #[inline(always)]
-    fn strip(&self, band: usize, [y, z]: [isize; 2], reach: usize) -> &[Mask] {
-        let middle = self.middles[band % 2][(band / 2 + self.side / 2).wrapping_add_signed(y)];
-        &self.squares[usize::from(middle).wrapping_add_signed(z * self.side as isize) - reach..][..2 * reach + 1]
+    fn cover_within<S: Simd>(
+        &mut self,
+        simd: S,
+        around: &Around<'_>,
+        signal: usize,
+        band: usize,
+        reach: usize,
+    ) -> bool {
+        let (half, lowest, side) = (band % 2, band / 2, 2 * reach + 1);
+        let ring = side.next_power_of_two();
+        if self.reach != reach {
+            (self.reach, self.lines) = (reach, vec![[Mask::NONE; 3]; (1 + 2 * ring) * side]);
+        }
+        for layer in self.next_layer[half].max(lowest)..lowest + side {
+            let (start, y) = ((1 + 2 * (layer & (ring - 1)) + half) * side, layer + EDGE - reach);
+            let any = shift_all(simd, (around, signal), (y, half), reach, &mut self.lines[start..][..side]);
+            self.middles[half][layer] = (if any { start } else { 0 } + reach) as u16;
+        }
+        self.next_layer[half] = lowest + side;
+        self.middles[half][lowest..][..side].iter().any(|&middle| usize::from(middle) > reach)
+    }
+
+    /// For a covered band, the lines `y` above it, from `reach` north to south.
+    #[inline(always)]
+    fn layer(&self, band: usize, y: isize, reach: usize) -> &[Line] {
+        let middle = self.middles[band % 2][(band / 2 + self.reach).wrapping_add_signed(y)];
+        &self.lines[usize::from(middle) - reach..][..2 * reach + 1]
     }
 }
 
-/// Fills a square with the masks of one half of a layer, counted from the bottom of the chunks below, unless
-/// nothing is within `reach` of it.
+/// For each cell, the bit of the one `x` east of it.
+#[inline(always)]
+fn east_by<S: Simd>(simd: S, line: &Line, x: isize) -> Lanes<S> {
+    load_from(simd, &bytemuck::cast_slice(line)[EDGE.wrapping_add_signed(x)..])
+}
+
+/// Fills `lines` from one half of a layer, counted from the bottom of the chunks below, unless nothing is within
+/// `reach` of it.
 #[inline(always)]
 fn shift_all<S: Simd>(
     simd: S,
     (around, signal): (&Around<'_>, usize),
     (y, half): (usize, usize),
     reach: usize,
-    square: &mut [Mask],
+    lines: &mut [Line],
 ) -> bool {
-    // The band and the eight round it, by z and then x.
-    let (mut near, mut any) = ([[&Mask::NONE; 3]; 3], false);
-    for (z, near) in near.iter_mut().enumerate() {
-        let (first, band) = (y / EDGE * 9 + (half + z).div_ceil(2) * 3, y % EDGE * 2 + (half + z + 1) % 2);
-        for (near, published) in near.iter_mut().zip(&around[first..][..3]) {
-            if let Some(sources) = published.and_then(|published| published.sources(signal, band)) {
+    let (level, mut any) = (&around.as_chunks::<3>().0[y / EDGE * 3..][..3], false);
+    let (band, others) = (y % EDGE * 2 + half, [&level[half], &level[1], &level[half + 1]]);
+    for x in 0..3 {
+        // North of the band, the band itself, and south of it.
+        let mut column = [&Mask::NONE; 3];
+        for z in 0..3 {
+            if let Some(sources) = others[z][x].and_then(|other| other.sources(signal, band ^ usize::from(z != 1))) {
                 prefetch(sources, 4);
-                (*near, any) = (sources, true);
+                (column[z], any) = (sources, true);
             }
         }
-    }
-    if !any {
-        return false;
-    }
-    let mut reached = splat(simd, 0);
-    for (z, out) in square.chunks_exact_mut(2 * reach + 1).enumerate() {
-        let (strip, rows) = (usize::from(z >= reach), (z + ROWS - reach) as u32 % ROWS as u32);
-        macro_rules! shifted {
-            ($x:expr) => {{
-                let north = load(simd, &near[strip][$x].0);
-                if rows == 0 {
-                    north
-                } else {
-                    north << rows | load(simd, &near[strip + 1][$x].0).shift_down(ROWS as u32 - rows)
-                }
-            }};
-        }
-        let (mut beyond_west, mut west, mut beyond_east) = (shifted!(0), shifted!(1), shifted!(2));
-        let mut east = west;
-        reached |= west;
-        west.store(&mut out[reach].0);
-        for x in 1..=reach {
-            (west, east) = (west.west_of(beyond_west), east.east_of(beyond_east));
-            (beyond_west, beyond_east) = (beyond_west.west_of(0), beyond_east.east_of(0));
-            reached |= west | east;
-            west.store(&mut out[reach - x].0);
-            east.store(&mut out[reach + x].0);
+        let [north, here, south] = [load(simd, &column[0].0), load(simd, &column[1].0), load(simd, &column[2].0)];
+        here.store(&mut lines[reach][x].0);
+        for rows in 1..reach as u32 + 1 {
+            (north << (ROWS as u32 - rows) | here.shift_down(rows)).store(&mut lines[reach - rows as usize][x].0);
+            (here << rows | south.shift_down(ROWS as u32 - rows)).store(&mut lines[reach + rows as usize][x].0);
         }
     }
-    reached.any()
+    any && {
+        let mut reached = splat(simd, 0);
+        for line in lines {
+            reached |= east_by(simd, line, -(reach as isize)) | east_by(simd, line, reach as isize);
+        }
+        reached.any()
+    }
 }
 
 /// Scratch space for summing a stencil.
@@ -126,53 +135,89 @@ pub(crate) struct Adder {
 }
 
 impl Adder {
-    /// Writes the total weight at each cell, unless it is zero at all of them.
+    /// Writes the total weight at each cell, unless it is zero at all of them. Returns the cells that a source reaches.
     #[inline(always)]
     pub fn sum<S: Simd>(
         &mut self,
         simd: S,
         stencil: &Stencil,
-        sources: &Halo,
-        walls: Option<&Halo>,
+        (sources, walls): (&Halo, Option<&Halo>),
         band: usize,
         out: &mut Band,
-    ) -> bool {
+    ) -> Option<Lanes<S>> {
         if self.wires.len() < stencil.wires {
-            self.wires.resize(stencil.wires, Mask::NONE);
-            self.through.resize(stencil.wires, Mask::NONE);
+            self.wires.resize(stencil.wires.next_power_of_two(), Mask::NONE);
+            self.through.resize(self.wires.len(), Mask::NONE);
         }
+        let wires = &mut self.wires[..];
+        wires[(2 * stencil.reach + 1).pow(3) / 2] = Mask::NONE;
         // With the usual reach as a constant, the loops unroll and the paths stay in registers.
         let reached = match (stencil.reach, walls) {
-            (1, None) => trace(simd, (sources, None, band), 1, &mut self.wires, &mut [Mask::NONE; 27]),
-            (1, walls) => trace(simd, (sources, walls, band), 1, &mut self.wires, &mut [Mask::NONE; 27]),
-            (reach, _) => trace(simd, (sources, walls, band), reach, &mut self.wires, &mut self.through),
-        };
-        if !reached.any() {
-            return false;
+            (_, None) => gather(simd, (sources, band), stencil, wires),
+            (1, Some(walls)) => trace(simd, (sources, walls, band), 1, wires, &mut [Mask::NONE; 27]),
+            (reach, Some(walls)) => trace(simd, (sources, walls, band), reach, wires, &mut self.through),
         }
-        let (wires, mut carry) = (&mut self.wires[..], (2 * stencil.reach + 1).pow(3));
-        for (column, out) in stencil.columns.iter().zip(out.0.iter_mut().rev()) {
-            let mut sum = load(simd, &wires[usize::from(column[0])].0);
-            for &[a, b] in column[1..].as_chunks().0 {
-                let (a, b) = (load(simd, &wires[usize::from(a)].0), load(simd, &wires[usize::from(b)].0));
-                wires[carry] = to_mask(a & b | sum & (a | b));
-                sum = sum ^ a ^ b;
-                carry += 1;
-            }
-            sum.store(out);
-        }
-        out.0[..ROWS - stencil.columns.len()].fill([0; EDGE]);
-        transpose(simd, out);
-        true
+        .if_any()?;
+        apart!(simd, add(simd, stencil, wires, out));
+        Some(reached)
     }
 }
 
-/// For each offset within `reach`, finds the targets that have a source there and an open path to it.
-/// Returns those that have one anywhere.
+/// Adds up the weights of the taps on the first of `wires`, whose number is a power of two.
+#[inline(always)]
+fn add<S: Simd>(simd: S, stencil: &Stencil, wires: &mut [Mask], out: &mut Band) {
+    let (mut bits, mut carry, last) = ([[Mask::NONE; 8]; 2], (2 * stencil.reach + 1).pow(3), wires.len() - 1);
+    let (wires, mut high) = (&mut wires[..=last], splat(simd, 0));
+    for (bit, column) in stencil.columns.iter().enumerate() {
+        let mut sum = load(simd, &wires[usize::from(column[0]) & last].0);
+        for &[a, b] in column[1..].as_chunks().0 {
+            let (a, b) = (load(simd, &wires[usize::from(a) & last].0), load(simd, &wires[usize::from(b) & last].0));
+            (a & b | sum & (a ^ b)).store(&mut wires[carry & last].0);
+            (sum, carry) = (sum ^ (a ^ b), carry + 1);
+        }
+        sum.store(&mut bits[bit / 8][bit % 8].0);
+        if bit >= 8 {
+            high |= sum;
+        }
+    }
+    let unit = splat(simd, 1 << stencil.shift);
+    to_numbers(
+        simd,
+        &bits[0],
+        #[inline(always)]
+        |row, low| (low * unit).store(&mut out.0[row]),
+    );
+    // It takes many sources at once to fill a byte.
+    if high.any() {
+        to_numbers(
+            simd,
+            &bits[1],
+            #[inline(always)]
+            |row, high| (high * (unit << 8) + &out.0[row]).store(&mut out.0[row]),
+        );
+    }
+}
+
+/// For each tap, finds the targets that have a source there. Returns those that have one anywhere.
+#[inline(always)]
+fn gather<S: Simd>(simd: S, (sources, band): (&Halo, usize), stencil: &Stencil, hits: &mut [Mask]) -> Lanes<S> {
+    let (reach, mut reached) = (stencil.reach, splat(simd, 0));
+    for (y, taps) in (-(reach as isize)..).zip(&stencil.layers) {
+        let lines = sources.layer(band, y, reach);
+        for &Wire { number, line, x } in taps {
+            let hit = east_by(simd, &lines[usize::from(line)], x.into());
+            hit.store(&mut hits[usize::from(number)].0);
+            reached |= hit;
+        }
+    }
+    reached
+}
+
+/// The same for each offset within `reach`, where there must also be an open path.
 #[inline(always)]
 fn trace<S: Simd>(
     simd: S,
-    (sources, walls, band): (&Halo, Option<&Halo>, usize),
+    (sources, walls, band): (&Halo, &Halo, usize),
     reach: usize,
     hits: &mut [Mask],
     through: &mut [Mask],
@@ -194,22 +239,23 @@ fn trace<S: Simd>(
         (side.pow(3) / 2).wrapping_add_signed((y * side as isize + z) * side as isize + x)
     };
     let (hits, through) = (&mut hits[..side.pow(3)], &mut through[..side.pow(3)]);
-    (hits[place(0, 0, 0)], through[place(0, 0, 0)]) = (Mask::NONE, Mask::ALL);
-    outward!(|y| outward!(|z| {
-        let sources = sources.strip(band, [y, z], reach);
-        let walls = walls.map(|walls| walls.strip(band, [y, z], reach));
-        outward!(|x| if x != 0 || y != 0 || z != 0 {
-            let (lane, mut open) = (reach.wrapping_add_signed(x), splat(simd, -1));
-            if let Some(walls) = walls {
-                let via = |step: isize, nearer: usize| if step == 0 { &Mask::NONE.0 } else { &through[nearer].0 };
-                open = load(simd, via(x, place(x - x.signum(), y, z)))
-                    | via(y, place(x, y - y.signum(), z))
-                    | via(z, place(x, y, z - z.signum()));
-                through[place(x, y, z)] = to_mask(open & !load(simd, &walls[lane].0));
+    through[place(0, 0, 0)] = Mask::ALL;
+    outward!(|y| {
+        let (sources, walls) = (sources.layer(band, y, reach), walls.layer(band, y, reach));
+        outward!(|z| outward!(|x| if x != 0 || y != 0 || z != 0 {
+            let (line, mut open) = (reach.wrapping_add_signed(z), splat(simd, 0));
+            for (step, nearer) in
+                [(x, place(x - x.signum(), y, z)), (y, place(x, y - y.signum(), z)), (z, place(x, y, z - z.signum()))]
+            {
+                if step != 0 {
+                    open |= &through[nearer].0;
+                }
             }
-            reached |= open & &sources[lane].0;
-            hits[place(x, y, z)] = to_mask(open & &sources[lane].0);
-        })
-    }));
+            through[place(x, y, z)] = to_mask(open & !east_by(simd, &walls[line], x));
+            let hit = open & east_by(simd, &sources[line], x);
+            hit.store(&mut hits[place(x, y, z)].0);
+            reached |= hit;
+        }))
+    });
     reached
 }

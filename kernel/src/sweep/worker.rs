@@ -163,7 +163,13 @@ impl Worker {
                     bodies: &bodies[in_band],
                     mail: pass.mail,
                 };
-                let changed = reactor.react(simd, &Reagents { pass, band, senders }, chunk, facts, classifier);
+                let changed = reactor.react(
+                    simd,
+                    &Reagents { pass, band, senders },
+                    chunk,
+                    facts,
+                    (classifier, &mut diffusion.thermal),
+                );
                 stir.merge(stir_of(simd, band, changed, program.reach));
             }
             reactor.wanted.fetch_all();

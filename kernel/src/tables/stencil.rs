@@ -15,11 +15,24 @@ pub struct Stencil {
     pub(crate) reach: usize,
     /// Whether any tap is far enough for a wall to be between.
     pub(crate) shieldable: bool,
-    /// For each bit of the sum, lowest first, the wires that are added there: an odd number of them.
+    /// The taps of each layer, from the lowest.
+    pub(crate) layers: Vec<Vec<Wire>>,
+    /// How many low bits are zero in every weight.
+    pub(crate) shift: u32,
+    /// For each bit of the sum above those, lowest first, the wires that are added there: an odd number of them.
     /// The first wires are the cells of the cube within `reach`, whose middle is always off. Each pair
     /// added makes one more, the carry.
     pub(crate) columns: Vec<Vec<u16>>,
     pub(crate) wires: usize,
+}
+
+/// Where a tap is within its layer.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Wire {
+    pub number: u16,
+    /// Along z, from the north side of the cube.
+    pub line: u8,
+    pub x: i8,
 }
 
 /// One cell of a stencil.
@@ -53,18 +66,29 @@ impl Stencil {
         };
         let taps: Vec<_> = around.filter(|&offset| offset != [0; 3] && still(offset) > 0.0).map(tap).collect();
         let reach = taps.iter().flat_map(|tap| tap.offset).map(i32::unsigned_abs).max().unwrap_or(1);
-        let (columns, wires) = adder(&taps, CellBox::around([0; 3], reach));
-        Self { shieldable: taps.iter().any(|tap| faces(tap.offset) > 1), taps, reach: reach as usize, columns, wires }
+        let (cube, shift) =
+            (CellBox::around([0; 3], reach), taps.iter().fold(1 << 7, |all, tap| all | tap.weight).trailing_zeros());
+        let (columns, wires) = adder(&taps, cube, shift);
+        let wire = |&Tap { offset: offset @ [x, _, z], .. }: &Tap| Wire {
+            number: cube.index_of(offset) as u16,
+            line: (z - cube.from[2]) as u8,
+            x: x as i8,
+        };
+        let layers = (cube.from[1]..=cube.to[1])
+            .map(|y| taps.iter().filter(|tap| tap.offset[1] == y).map(wire).collect())
+            .collect();
+        let shieldable = taps.iter().any(|tap| faces(tap.offset) > 1);
+        Self { taps, reach: reach as usize, shieldable, layers, shift, columns, wires }
     }
 }
 
 /// A carry-save adder for the weights of `taps`.
-fn adder(taps: &[Tap], cube: CellBox) -> (Vec<Vec<u16>>, usize) {
+fn adder(taps: &[Tap], cube: CellBox, shift: u32) -> (Vec<Vec<u16>>, usize) {
     let total: i32 = taps.iter().map(|tap| i32::from(tap.weight)).sum();
     let wire = |offset| cube.index_of(offset) as u16;
     let mut wires = cube.volume() as u16;
     let mut carries = 0..0;
-    let columns = (0..total.cast_unsigned().bit_width()).map(|bit| {
+    let columns = (shift..total.cast_unsigned().bit_width()).map(|bit| {
         let weighted = taps.iter().filter(|tap| tap.weight >> bit & 1 != 0).map(|tap| wire(tap.offset));
         let mut column: Vec<u16> = weighted.chain(carries.clone()).collect();
         column.resize(column.len() | 1, wire([0; 3]));
