@@ -188,20 +188,21 @@ impl CellBox {
     #[inline(always)]
     pub fn for_each_part(self, mut each: impl FnMut(ChunkPos, LocalBox)) {
         let grid = self.chunk_grid();
-        let along = |axis: usize, chunk: i32| {
-            let from = if chunk == grid.from[axis] { self.from[axis] as u8 & 31 } else { 0 };
-            [from, if chunk == grid.to[axis] { self.to[axis] as u8 & 31 } else { 31 }]
-        };
-        for y in grid.from[1]..grid.to[1] + 1 {
-            for z in grid.from[2]..grid.to[2] + 1 {
-                for x in grid.from[0]..grid.to[0] + 1 {
-                    let ends = [along(0, x), along(1, y), along(2, z)];
-                    each(
-                        ChunkPos([x, y, z]),
-                        LocalBox { from: ends.map(|ends| ends[0]), to: ends.map(|ends| ends[1]) },
-                    );
-                }
-            }
+        let (first, last) = (self.from.map(|low| low as u8 & 31), self.to.map(|high| high as u8 & 31));
+        if grid.from == grid.to {
+            return each(ChunkPos(grid.from), LocalBox { from: first, to: last });
+        }
+        let mut at = grid.from;
+        loop {
+            let to = [0, 1, 2].map(|axis| if at[axis] == grid.to[axis] { last[axis] } else { 31 });
+            let from = [0, 1, 2].map(|axis| if at[axis] == grid.from[axis] { first[axis] } else { 0 });
+            each(ChunkPos(at), LocalBox { from, to });
+            at = match at {
+                [x, y, z] if x < grid.to[0] => [x + 1, y, z],
+                [_, y, z] if z < grid.to[2] => [grid.from[0], y, z + 1],
+                [_, y, _] if y < grid.to[1] => [grid.from[0], y + 1, grid.from[2]],
+                _ => return,
+            };
         }
     }
 
@@ -247,9 +248,8 @@ impl LocalBox {
     /// The bands that it touches.
     #[inline]
     pub fn bands(self) -> Bands {
-        let north = if self.from[2] < 16 { Bands::NORTH } else { Bands::NONE };
-        let south = if self.to[2] >= 16 { Bands::SOUTH } else { Bands::NONE };
-        Bands::layers(self.from[1].into(), self.to[1].into()) & (north | south)
+        let halves = Bands::NORTH.0 << (self.from[2] / 16 % 2) | Bands::NORTH.0 << (self.to[2] / 16 % 2);
+        Bands::layers(self.from[1].into(), self.to[1].into()) & Bands(halves)
     }
 
     /// The bands that it covers completely.

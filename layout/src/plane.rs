@@ -82,6 +82,12 @@ impl<T: Lane> Plane<T> {
         self.0.as_ref().map_or(T::ZERO, |pool| &pool.bands[usize::from(pool.places[band])])
     }
 
+    /// The address of what says where its bands are, to prefetch.
+    #[inline]
+    pub fn index_address(&self) -> *const u8 {
+        self.0.as_ref().map_or(std::ptr::null(), |pool| Arc::as_ptr(pool).cast())
+    }
+
     /// Reads a cell.
     #[inline]
     pub fn get(&self, cell: LocalCell) -> T {

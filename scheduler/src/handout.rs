@@ -86,27 +86,28 @@ impl<T> Clone for Others<'_, T> {
 
 impl<T> Copy for Others<'_, T> {}
 
-/// Runs `task` on the items that `batch` lists.
-pub(crate) fn listed<T: Send + Sync, W: Send>(
+/// Runs `task` on the items that `batch` lists, each with the companion at the same index.
+pub(crate) fn listed<T: Send + Sync, U: Send, W: Send>(
     dispatcher: &mut Dispatcher,
     members: &mut Members,
-    items: &mut [T],
+    (items, companions): (&mut [T], &mut [U]),
     batch: &[u32],
     scratch: &mut [W],
     cost: u64,
-    task: impl Fn(&mut W, u32, &mut T, Others<'_, T>) + Sync,
+    task: impl Fn(&mut W, u32, (&mut T, &mut U), Others<'_, T>) + Sync,
 ) {
     assert!(scratch.len() >= dispatcher.workers(), "scratch needs an entry for each worker");
+    assert!(companions.len() >= items.len(), "each item needs a companion");
     members.admit(batch, items.len());
     let (stamps, running) = (&members.stamps[..items.len()], members.current);
-    let (items, scratch) = (Split::new(items), Split::new(scratch));
+    let (items, companions, scratch) = (Split::new(items), Split::new(companions), Split::new(scratch));
     dispatcher.run(batch.len(), cost, &|worker, run| {
         // SAFETY: there is an entry for each worker, and no overlapping call has this number.
         let scratch = unsafe { scratch.claim(worker) };
         for &index in &batch[run] {
-            // SAFETY: each position comes once, `admit` found the indices distinct and in range,
-            // and `Others` refuses members.
-            let item = unsafe { items.claim(index as usize) };
+            // SAFETY: each position comes once, `admit` found the indices distinct and in range
+            // of both slices, and `Others` refuses members.
+            let item = unsafe { (items.claim(index as usize), companions.claim(index as usize)) };
             task(scratch, index, item, items.others(stamps, running));
         }
     });

@@ -108,8 +108,25 @@ impl Scheduler {
         cost: u64,
         task: impl Fn(&mut W, u32, &mut T, Others<'_, T>) + Sync,
     ) {
-        let dispatcher = self.dispatcher.get_mut();
-        handout::listed(dispatcher, &mut self.members, items, batch, scratch, cost, task);
+        let nothing = &mut vec![(); items.len()];
+        self.run_with((items, nothing), batch, scratch, cost, |scratch, index, (item, ()), others| {
+            task(scratch, index, item, others)
+        });
+    }
+
+    /// Like [`Self::run`], where each item has a companion at its index in a second slice.
+    ///
+    /// # Panics
+    /// Also if the second slice is the shorter.
+    pub fn run_with<T: Send + Sync, U: Send, W: Send>(
+        &mut self,
+        items: (&mut [T], &mut [U]),
+        batch: &[u32],
+        scratch: &mut [W],
+        cost: u64,
+        task: impl Fn(&mut W, u32, (&mut T, &mut U), Others<'_, T>) + Sync,
+    ) {
+        handout::listed(self.dispatcher.get_mut(), &mut self.members, items, batch, scratch, cost, task);
     }
 
     /// Runs `task` once on every item, with its index. `cost` is as in [`Self::run`].

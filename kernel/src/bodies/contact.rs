@@ -47,14 +47,12 @@ impl<'a> Contact<'a, '_> {
         let (kind, chunk) = (&self.tables.program.signals[signal].kind, self.cells.chunk(patch.slot));
         let Some(part) = self.within_range(patch, kind) else { return 0 };
         let mut total = i16x8::ZERO;
-        for band in part.bands() & published.live(signal) {
-            let Some(sources) = published.sources(signal, band) else { continue };
-            self.reach(kind, (patch.slot, part, band), sources, |row, x, share| {
-                total = kind
-                    .combine_strips(total, kind.carry(share, |channel| strip_of(&chunk[channel].band(band).0[row], x)));
-            });
-        }
-        total.to_array().into_iter().fold(0, |all, lane| kind.combine(all, lane))
+        let sources = |band| published.sources(signal, band).unwrap_or(&Mask::NONE);
+        self.reach(kind, (patch.slot, part), published.live(signal), sources, |band, row, x, shares| {
+            let levels = |channel| strip_of(&chunk[channel].band(band).0[row], x);
+            total = kind.combine_strips(total, kind.carry(shares, levels));
+        });
+        if total == i16x8::ZERO { 0 } else { total.to_array().into_iter().fold(0, |all, lane| kind.combine(all, lane)) }
     }
 
     /// Sends `signals` to the cells that they reach, from a body with these `levels`.
@@ -64,42 +62,42 @@ impl<'a> Contact<'a, '_> {
             for patch in self.patches {
                 let facts = self.cells.slots[patch.slot as usize].facts.as_deref();
                 let Some((part, facts)) = self.within_range(patch, &signal.kind).zip(facts) else { continue };
-                for band in part.bands() & facts.active {
-                    let audience = if signal.audience == set::LOADED {
-                        &Mask::ALL
-                    } else {
-                        &facts.sets.get(band)[signal.audience]
-                    };
-                    self.reach(&signal.kind, (patch.slot, part, band), audience, |row, x, share| {
-                        outbox.add(row, x, signal.kind.carry(share, |channel| levels[channel as usize - 1].into()));
-                    });
-                    outbox.seal(patch.slot, band, number);
-                }
+                let audience = |band| match signal.audience {
+                    set::LOADED => &Mask::ALL,
+                    set => &facts.sets.get(band)[set],
+                };
+                self.reach(&signal.kind, (patch.slot, part), facts.active, audience, |band, row, x, shares| {
+                    let values = signal.kind.carry(shares, |channel| levels[channel as usize - 1].into());
+                    outbox.add((patch.slot, band, number), row, x, values);
+                });
             }
         }
     }
 
-    /// Gives `each` the row, the first x and the [`shares`](Sphere::shares) of each strip of a band that has any of
-    /// `cells` in sight.
+    /// Gives `each` the band, the row, the first x and the [`shares`](Sphere::shares) of every strip in which the body
+    /// sees any of the `cells` of some `bands`.
     #[inline(always)]
-    fn reach(
+    fn reach<'m>(
         &mut self,
         kind: &SignalKind,
-        (slot, part, band): (u32, LocalBox, usize),
-        cells: &Mask,
-        mut each: impl FnMut(usize, usize, i16x8),
+        (slot, part): (u32, LocalBox),
+        bands: Bands,
+        cells: impl Fn(usize) -> &'m Mask,
+        mut each: impl FnMut(usize, usize, usize, i16x8),
     ) {
         for (x, inside) in strips(part) {
-            let cells = strip_of(&cells.0, x) & inside & i16x8::splat(part.row_bits(band) as i16);
-            if cells == i16x8::ZERO {
-                continue;
-            }
-            let first = self.cells.map.position(slot).cell(LocalCell::new(band, 0, x));
-            let cells = cells & self.look().strip(first);
-            let (rows, shares) =
-                (cells.to_array().iter().fold(0, |rows, lane| rows | lane), self.sphere.shares(kind, first));
-            for row in Bands((rows as u16).into()).map(|bit| ROWS - 1 - bit) {
-                each(row, x, shares(row) & (cells << row as u32 >> 15));
+            for band in part.bands() & bands {
+                let cells = strip_of(&cells(band).0, x) & inside & i16x8::splat(part.row_bits(band) as i16);
+                if cells == i16x8::ZERO {
+                    continue;
+                }
+                let first = self.cells.map.position(slot).cell(LocalCell::new(band, 0, x));
+                let cells = cells & self.look().strip(first);
+                let (rows, shares) =
+                    (cells.to_array().iter().fold(0, |rows, lane| rows | lane), self.sphere.shares(kind, first));
+                for row in Bands((rows as u16).into()).map(|bit| ROWS - 1 - bit) {
+                    each(band, row, x, shares(row) & (cells << row as u32 >> 15));
+                }
             }
         }
     }

@@ -11,7 +11,7 @@ use super::order::Order;
 use super::reach::Sphere;
 use super::sight::Sight;
 use crate::cells::Cells;
-use crate::sweep::Outbox;
+use crate::sweep::{Outbox, Plan};
 use crate::tables::Tables;
 use crate::{States, World, units};
 
@@ -39,8 +39,6 @@ pub(super) struct Block {
     pub visits: Vec<Visit>,
     /// The surroundings of the bodies that send to cells or may hear them, in their order.
     pub patches: Vec<Patch>,
-    /// The bands that its bodies send to.
-    wakes: Vec<(u32, Bands)>,
     pub sight: Sight,
     pub outbox: Outbox,
     pub changes: Vec<Change>,
@@ -94,7 +92,7 @@ impl World {
     }
 
     pub(crate) fn survey_bodies(&mut self) {
-        let (bodies, tables, cells) = (&*self.now.bodies, &*self.tables, &self.cells);
+        let (bodies, tables, cells, plan) = (&*self.now.bodies, &*self.tables, &self.cells, &self.sweeper.plan);
         if bodies.count() == 0 {
             return;
         }
@@ -104,20 +102,24 @@ impl World {
         blocks.resize_with(order.blocks(), Block::default);
         let heard = kinds.iter().fold(0, |heard, kind| heard | kind.may_hear);
         self.scheduler.for_each(blocks, bodies.count() as u64 * BODY_COST, |number, block| {
-            block.survey(order.block(number, bodies), bodies, kinds, (cells, tables), heard);
+            block.survey(
+                order.block(number, bodies),
+                bodies,
+                kinds,
+                Nearby { cells, plan, known: [None; 8] },
+                tables,
+                heard,
+            );
         });
         let widest = blocks.iter().map(|block| block.widest).max().unwrap_or(0);
         grid.fill(blocks.iter().flat_map(|block| block.senders.iter().copied()), widest);
-        for block in blocks {
-            block.patches.iter().for_each(|patch| self.sweeper.need(patch.slot, patch.part.bands()));
-            block.wakes.iter().for_each(|&(slot, bands)| self.sweeper.activate(slot, bands));
-        }
     }
 }
 
 /// Remembers the chunks that the last bodies were in, since the next are likely to be in the same.
 struct Nearby<'a> {
     cells: &'a Cells,
+    plan: &'a Plan,
     known: [Option<(ChunkPos, u32, Bands)>; 8],
 }
 
@@ -141,15 +143,14 @@ impl Block {
         slots: impl Iterator<Item = usize>,
         bodies: &Bodies,
         kinds: &[Kind],
-        (cells, tables): (&Cells, &Tables),
+        mut nearby: Nearby<'_>,
+        tables: &Tables,
         heard: u64,
     ) {
         self.senders.clear();
         self.visits.clear();
         self.patches.clear();
-        self.wakes.clear();
         self.widest = 0;
-        let mut nearby = Nearby { cells, known: [None; 8] };
         for index in slots {
             let (sphere, build, vitals) = (bodies.sphere(index), &bodies.builds[index], &bodies.vitals[index]);
             let (index, behaviour) = (index as u32, kinds[build.kind as usize].when(vitals.states));
@@ -180,13 +181,15 @@ impl Block {
                 self.patches.push(Patch { slot, part });
             }
         });
-        if behaviour.sends != 0 {
-            let area = sphere.cells(ranges(&tables.program, behaviour.sends)[1]);
-            let reached =
-                |patch: &Patch| Some((patch.slot, area.within(nearby.cells.map.position(patch.slot))?.bands()));
-            self.wakes.extend(self.patches[first..].iter().filter_map(reached));
-        } else if !emitting.some() {
-            self.patches.truncate(first);
+        if behaviour.sends == 0 && !emitting.some() {
+            return self.patches.truncate(first);
+        }
+        let sent_to = (behaviour.sends != 0).then(|| sphere.cells(ranges(&tables.program, behaviour.sends)[1]));
+        for &Patch { slot, part } in &self.patches[first..] {
+            nearby.plan.needed.add(slot, part.bands());
+            if let Some(part) = sent_to.and_then(|area| area.within(nearby.cells.map.position(slot))) {
+                nearby.plan.active.add(slot, part.bands());
+            }
         }
     }
 }

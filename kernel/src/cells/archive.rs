@@ -62,7 +62,7 @@ impl Cells {
     /// The chunks as they are now.
     pub fn archive(&mut self) -> &Archive {
         for slot in self.unarchived.drain(..) {
-            self.marks[slot as usize].in_unarchived = false;
+            self.listed[slot as usize].unarchived = false;
             let (position, chunk) = (self.map.position(slot), &self.slots[slot as usize].chunk);
             if chunk.materials.present().some() {
                 self.archive.0.insert(swap(position.0), Kept(Arc::new(chunk.clone())));
@@ -84,7 +84,7 @@ impl Cells {
                 facts.forget_values(!old.chunk.materials.shares_storage_with(&chunk.materials));
             }
             old.chunk = chunk;
-            old.hash.take();
+            old.forget_hash();
             self.disturb(slot, Stir::default());
             self.looks_changed(slot);
             if self.sky_matters {
@@ -92,10 +92,10 @@ impl Cells {
             }
         }
         self.archive = archive.clone();
-        self.clear_awake();
+        self.awake.clear();
         self.edited.iter().for_each(|&slot| self.marks[slot as usize].edits = Stir::default());
         for &(position, bands) in awake {
-            self.map.slot(position).into_iter().for_each(|slot| self.wake(slot, bands));
+            self.map.slot(position).into_iter().for_each(|slot| self.awake.add(slot, bands));
         }
     }
 }

@@ -7,6 +7,7 @@ mod archive;
 mod fill;
 mod hash;
 mod read;
+mod roll;
 mod scatter;
 mod temper;
 mod wake;
@@ -18,10 +19,12 @@ use emberfield_layout::{Bands, Channel, Chunk, ChunkMap, ChunkPos, LocalBox, Loc
 pub use hash::hash_of_cell;
 pub(crate) use read::states_of;
 pub use read::{Cell, Census};
+pub(crate) use roll::Roll;
+pub(crate) use temper::Contents;
 pub(crate) use wake::Stir;
 
 use crate::sweep::Facts;
-use crate::tables::{Surroundings, Traits};
+use crate::tables::{Surroundings, Tables, Traits};
 use crate::units::{self, Heat};
 use crate::{CellPos, MaterialId};
 
@@ -34,22 +37,41 @@ pub(crate) struct Slot {
     hash: OnceLock<u64>,
 }
 
+impl Slot {
+    /// Must be called when its cells change.
+    #[inline]
+    pub fn forget_hash(&mut self) {
+        self.hash.take();
+    }
+
+    /// Its chunk, to change within `bands`.
+    #[inline]
+    fn open(&mut self, bands: Bands) -> &mut Chunk {
+        self.forget_hash();
+        self.facts.iter_mut().for_each(|facts| facts.forget(bands));
+        self.chunk.clear_absent(bands);
+        &mut self.chunk
+    }
+}
+
 /// What the tick needs to know about a chunk without visiting it.
 #[derive(Clone, Copy, Default)]
 struct Marks {
     /// Changes from outside the sweep that have yet to wake anything.
     edits: Stir,
-    /// The bands that the next tick sweeps.
-    awake: Bands,
     temper: temper::Temper,
     /// How many entries of its palette `temper` speaks for. Setting single cells only adds more.
     appraised: u32,
     /// Its materials may have begun to hold a quantity that its planes lack.
     redefined: bool,
-    /// Whether it is in each of the lists of [`Cells`].
-    in_edited: bool,
-    in_unarchived: bool,
-    in_changed: bool,
+}
+
+/// Whether a chunk is in each of the lists of [`Cells`].
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Listed {
+    edited: bool,
+    unarchived: bool,
+    changed: bool,
 }
 
 #[derive(Default)]
@@ -57,12 +79,16 @@ pub(crate) struct Cells {
     pub map: ChunkMap,
     pub slots: Vec<Slot>,
     marks: Vec<Marks>,
+    listed: Vec<Listed>,
     /// The bands of each chunk that might change, or change others, with no cause from outside.
     lively: Vec<Bands>,
     edited: Vec<u32>,
-    awake: Vec<u32>,
+    /// The bands that the next tick sweeps.
+    pub awake: Roll,
     unarchived: Vec<u32>,
     pub changed: Vec<ChunkPos>,
+    /// How many edited chunks have been absorbed since the sweep last asked.
+    pub absorbed: usize,
     archive: Archive,
     tempers: temper::Tempers,
     /// Whether it matters which cells are open to the sky, so that a change can affect those far below.
@@ -100,7 +126,7 @@ impl Cells {
 
     /// Moves a point, an axis and at most half a cell at a time, until something solid or void is in the
     /// way. Returns the axes on which it was stopped.
-    pub fn slide(&self, tables: &crate::tables::Tables, point: &mut units::Point, by: units::Point) -> [bool; 3] {
+    pub fn slide(&self, tables: &Tables, point: &mut units::Point, by: units::Point) -> [bool; 3] {
         let stops = |material| material != MaterialId::AIR && !tables.traits(material).liquid;
         [0, 1, 2].map(|axis| {
             let mut left = by[axis];
@@ -137,13 +163,18 @@ impl Cells {
     /// The slot of the chunk at `position`, which is added, all void, if it is new.
     #[inline]
     pub fn ensure(&mut self, position: ChunkPos) -> u32 {
-        self.map.slot(position).unwrap_or_else(|| {
-            let slot = self.map.insert(position);
-            self.slots.resize_with(self.map.capacity(), Slot::default);
-            self.marks.resize(self.map.capacity(), Marks::default());
-            self.lively.resize(self.map.capacity(), Bands::NONE);
-            slot
-        })
+        self.map.slot(position).unwrap_or_else(|| self.add(position))
+    }
+
+    #[cold]
+    fn add(&mut self, position: ChunkPos) -> u32 {
+        let slot = self.map.insert(position);
+        self.slots.resize_with(self.map.capacity(), Slot::default);
+        self.marks.resize(self.map.capacity(), Marks::default());
+        self.listed.resize(self.map.capacity(), Listed::default());
+        self.lively.resize(self.map.capacity(), Bands::NONE);
+        self.awake.reserve(self.map.capacity());
+        slot
     }
 
     /// The chunk in `slot`, to change within `part`.
@@ -156,37 +187,38 @@ impl Cells {
     #[inline]
     pub fn edit_bands(&mut self, slot: u32, stir: Stir) -> &mut Chunk {
         self.disturb(slot, stir);
-        self.written(slot);
+        self.list_unarchived(slot);
         if self.sky_matters {
             self.sky_changed(slot);
         }
-        let Slot { chunk, facts, .. } = &mut self.slots[slot as usize];
-        if let Some(facts) = facts {
-            facts.forget(stir.bands);
-        }
-        chunk.clear_absent(stir.bands);
-        chunk
+        self.slots[slot as usize].open(stir.bands)
     }
 
     /// Notes that the values in a chunk have changed.
     #[inline]
     pub fn written(&mut self, slot: u32) {
-        self.slots[slot as usize].hash.take();
-        if !std::mem::replace(&mut self.marks[slot as usize].in_unarchived, true) {
-            self.unarchived.push(slot);
-        }
+        self.slots[slot as usize].forget_hash();
+        self.list_unarchived(slot);
     }
 
-    /// Notes that a chunk has given storage back, which the archive must then let go of too.
-    pub fn shrunk(&mut self, slot: u32) {
-        self.written(slot);
-        self.appraise_planes(slot);
+    /// Notes that the sweep has changed a chunk, or has had it give back storage, which the archive must then let go of too.
+    #[inline]
+    pub fn swept(&mut self, slot: u32, contents: Contents, tables: &Tables) {
+        self.list_unarchived(slot);
+        self.appraise_as(slot, contents, tables);
+    }
+
+    #[inline]
+    fn list_unarchived(&mut self, slot: u32) {
+        if !std::mem::replace(&mut self.listed[slot as usize].unarchived, true) {
+            self.unarchived.push(slot);
+        }
     }
 
     /// Notes that a material or a visible state in a chunk has changed.
     #[inline]
     pub fn looks_changed(&mut self, slot: u32) {
-        if !std::mem::replace(&mut self.marks[slot as usize].in_changed, true) {
+        if !std::mem::replace(&mut self.listed[slot as usize].changed, true) {
             self.changed.push(self.map.position(slot));
         }
     }
@@ -208,7 +240,7 @@ impl Cells {
         into.clear();
         std::mem::swap(&mut self.changed, into);
         for slot in into.iter().filter_map(|&position| self.map.slot(position)) {
-            self.marks[slot as usize].in_changed = false;
+            self.listed[slot as usize].changed = false;
         }
         into.sort_unstable();
         into.dedup();
@@ -217,8 +249,11 @@ impl Cells {
     /// Bytes held by the chunks and their caches.
     pub fn memory(&self) -> usize {
         let each = |slot: &Slot| slot.chunk.memory() + slot.facts.as_ref().map_or(0, |facts| facts.memory());
-        let fixed = size_of::<Slot>() + size_of::<Marks>() + size_of::<Bands>();
-        self.map.memory() + self.slots.capacity() * fixed + self.slots.iter().map(each).sum::<usize>()
+        let fixed = size_of::<Slot>() + size_of::<Marks>() + size_of::<Listed>() + size_of::<Bands>();
+        self.map.memory()
+            + self.awake.memory()
+            + self.slots.capacity() * fixed
+            + self.slots.iter().map(each).sum::<usize>()
     }
 }
 

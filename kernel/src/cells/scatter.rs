@@ -1,48 +1,54 @@
-//! Setting single cells. Many at once are sorted by chunk, so that each chunk's books are kept once and the chunks
-//! are shared among threads.
+//! Setting single cells. Many at once are dealt out by slot, to be shared among threads.
 
-use emberfield_layout::{Channel, Chunk, ChunkPos, LocalCell};
+use emberfield_layout::{Channel, ChunkPos, LocalCell};
 
-use super::{Cells, Stir, impose_holds};
+use super::{Cells, Listed, Marks, Slot, Stir, impose_holds};
 use crate::error::{Result, at_most};
 use crate::simd::prefetch;
 use crate::tables::Tables;
 use crate::{CellBox, CellPos, MaterialId, World, limits};
 
-/// Chunks that one task takes. Each cell is several cache misses deep, and these are waited for together.
-const GROUP: usize = 16;
+/// Each cell is several cache misses deep, and those of this many are waited for together.
+const BATCH: usize = 32;
+/// The most tasks.
+const SHARES: usize = 64;
 /// Rough nanoseconds for a cell.
-const COST: u64 = 60;
+const COST: u64 = 80;
 
-/// A chunk's slot and a place in the list of edits, as one number that sorts by the first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ticket(u64);
+#[derive(Clone, Copy, Default)]
+struct Edit {
+    slot: u32,
+    cell: CellPos,
+    material: MaterialId,
+}
 
-impl Ticket {
-    fn slot(self) -> u32 {
-        (self.0 >> 32) as u32
-    }
-
-    fn edit(self) -> usize {
-        self.0 as u32 as usize
-    }
+/// A run of slots, and the edits to them in the order given.
+struct Share<'a> {
+    first: usize,
+    slots: &'a mut [Slot],
+    marks: &'a mut [Marks],
+    edits: &'a [Edit],
 }
 
 impl Cells {
-    /// The chunk in `slot`, in which to set single cells within `stir`.
+    /// Puts the chunk that holds `cell` in every list that an edit does, and returns its slot.
     #[inline]
-    fn edit_cells(&mut self, slot: u32, stir: Stir) -> &mut Chunk {
-        let appraised = self.marks[slot as usize].appraised;
-        self.looks_changed(slot);
-        self.edit_bands(slot, stir);
-        self.marks[slot as usize].appraised = appraised;
-        &mut self.slots[slot as usize].chunk
+    fn enlist(&mut self, cell: CellPos) -> u32 {
+        let slot = self.ensure(ChunkPos::of(cell));
+        if self.listed[slot as usize] != (Listed { edited: true, unarchived: true, changed: true }) {
+            self.list_edited(slot);
+            self.list_unarchived(slot);
+            self.looks_changed(slot);
+        }
+        if self.sky_matters {
+            self.sky_changed(slot);
+        }
+        slot
     }
 }
 
 impl World {
     pub(crate) fn run_set_cells(&mut self, edits: &[(CellPos, MaterialId)], keep_state: bool) -> Result<()> {
-        at_most("cells in one call", edits.len(), u32::MAX)?;
         for &(cell, material) in edits {
             self.check_place(CellBox::around(cell, 0))?;
             self.check_material(material)?;
@@ -51,7 +57,7 @@ impl World {
             let chunks = self.cells.map.count() + edits.len().min(limits::CHUNKS / 2);
             at_most("chunks", chunks, limits::CHUNKS + limits::CHUNKS / 2)?;
         }
-        if edits.len() < GROUP {
+        if edits.len() < BATCH {
             edits.iter().for_each(|&(cell, material)| self.put(cell, material, keep_state));
         } else {
             self.scatter(edits, keep_state);
@@ -62,45 +68,66 @@ impl World {
     /// Sets one cell.
     #[inline]
     pub(crate) fn put(&mut self, cell: CellPos, material: MaterialId, keep_state: bool) {
-        let slot = self.cells.ensure(ChunkPos::of(cell));
-        set(self.cells.edit_cells(slot, stir_at(cell)), &self.tables, (cell, material), keep_state);
+        let slot = self.cells.enlist(cell);
+        let chunk = (&mut self.cells.slots[slot as usize], &mut self.cells.marks[slot as usize]);
+        set(chunk, &self.tables, Edit { slot, cell, material }, keep_state);
     }
 
     fn scatter(&mut self, edits: &[(CellPos, MaterialId)], keep_state: bool) {
         let Self { cells, tables, scheduler, .. } = self;
-        let ticket = |(place, &(cell, _))| Ticket(u64::from(cells.ensure(ChunkPos::of(cell))) << 32 | place as u64);
-        let mut tickets: Vec<_> = edits.iter().enumerate().map(ticket).collect();
-        tickets.sort_unstable();
-        let mut work = Vec::with_capacity(tickets.len().min(cells.map.count()));
-        for tickets in tickets.chunk_by(|a, b| a.slot() == b.slot()) {
-            let mut stir = Stir::default();
-            tickets.iter().for_each(|ticket| stir.merge(stir_at(edits[ticket.edit()].0)));
-            work.push((std::mem::take(cells.edit_cells(tickets[0].slot(), stir)), tickets));
+        let slots: Vec<u32> = edits.iter().map(|&(cell, _)| cells.enlist(cell)).collect();
+        let shift = cells.slots.len().div_ceil(SHARES).next_power_of_two().ilog2();
+        // A counting sort, which leaves the end of each share in `next`.
+        let (mut next, mut dealt) = ([0; SHARES + 1], vec![Edit::default(); edits.len()]);
+        slots.iter().for_each(|&slot| next[(slot >> shift) as usize + 1] += 1);
+        (1..SHARES).for_each(|share| next[share] += next[share - 1]);
+        for (&slot, &(cell, material)) in slots.iter().zip(edits) {
+            let next = &mut next[(slot >> shift) as usize];
+            dealt[*next] = Edit { slot, cell, material };
+            *next += 1;
         }
-        let mut groups: Vec<_> = work.chunks_mut(GROUP).collect();
-        scheduler.for_each(&mut groups, edits.len() as u64 * COST, |_, group| {
-            for (chunk, tickets) in group.iter() {
-                for cell in tickets.iter().take(GROUP).map(|ticket| LocalCell::of(edits[ticket.edit()].0)) {
-                    prefetch(&chunk.materials.index_planes()[0].band(cell.band()).0[cell.row()], 0);
-                    prefetch(&chunk[Channel::Water].band(cell.band()).0[cell.row()], 0);
+        let runs = cells.slots.chunks_mut(1 << shift).zip(cells.marks.chunks_mut(1 << shift)).enumerate();
+        let shares = runs.map(|(share, (slots, marks))| {
+            let edits = &dealt[share.checked_sub(1).map_or(0, |before| next[before])..next[share]];
+            Share { first: share << shift, slots, marks, edits }
+        });
+        let mut shares: Vec<_> = shares.filter(|share| !share.edits.is_empty()).collect();
+        scheduler.for_each(&mut shares, edits.len() as u64 * COST, |_, share| share.apply(tables, keep_state));
+    }
+}
+
+impl Share<'_> {
+    fn apply(&mut self, tables: &Tables, keep_state: bool) {
+        let place = |edit: &Edit| edit.slot as usize - self.first;
+        for batch in self.edits.chunks(BATCH) {
+            for edit in batch {
+                (0..size_of::<Slot>().div_ceil(64) + 1).for_each(|line| prefetch(&self.slots[place(edit)], line));
+                (0..2).for_each(|line| prefetch(&self.marks[place(edit)], line));
+            }
+            for chunk in batch.iter().map(|edit| &self.slots[place(edit)].chunk) {
+                for index in [chunk.materials.index_planes()[0].index_address(), chunk[Channel::Water].index_address()]
+                {
+                    (0..2).for_each(|line| prefetch(index, line));
                 }
             }
-            for (chunk, tickets) in group.iter_mut() {
-                tickets.iter().for_each(|ticket| set(chunk, tables, edits[ticket.edit()], keep_state));
+            for edit in batch {
+                let (chunk, cell) = (&self.slots[place(edit)].chunk, LocalCell::of(edit.cell));
+                prefetch(&chunk.materials.index_planes()[0].band(cell.band()).0[cell.row()], 0);
+                prefetch(&chunk[Channel::Water].band(cell.band()).0[cell.row()], 0);
             }
-        });
-        work.into_iter().for_each(|(chunk, tickets)| cells.slots[tickets[0].slot() as usize].chunk = chunk);
+            for edit in batch {
+                set((&mut self.slots[place(edit)], &mut self.marks[place(edit)]), tables, *edit, keep_state);
+            }
+        }
     }
 }
 
 #[inline]
-fn stir_at(cell: CellPos) -> Stir {
-    Stir::of_cell(LocalCell::of(cell))
-}
-
-#[inline]
-fn set(chunk: &mut Chunk, tables: &Tables, (cell, material): (CellPos, MaterialId), keep_state: bool) {
+fn set((slot, marks): (&mut Slot, &mut Marks), tables: &Tables, Edit { cell, material, .. }: Edit, keep_state: bool) {
     let (local, traits, ambient) = (LocalCell::of(cell), tables.traits(material), || tables.surroundings.ambient(cell));
+    let stir = Stir::of_cell(local);
+    marks.edits.merge(stir);
+    let chunk = slot.open(stir.bands);
     chunk.materials.set(local, material);
     if keep_state && material != MaterialId::VOID {
         impose_holds(chunk, local, traits, ambient);

@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use emberfield_layout::{Bands, Channel};
+use emberfield_layout::{Bands, Channel, Chunk};
 use rustc_hash::FxHashMap;
 
 use super::Cells;
@@ -44,32 +44,56 @@ impl Temper {
 /// Tempers by material and range of ambient temperature.
 pub(super) type Tempers = FxHashMap<(MaterialId, Heat, Heat), Temper>;
 
+/// What it takes to appraise a chunk, unless its palette has grown.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Contents {
+    present: Bands,
+    /// The bands that may hold heat, a level or a flame.
+    used: Bands,
+    palette: u32,
+}
+
+impl Contents {
+    #[inline]
+    pub fn of(chunk: &Chunk) -> Self {
+        let channels = [Channel::Heat, Channel::Water, Channel::Charge, Channel::Poison, Channel::Flame];
+        Self {
+            present: chunk.materials.present(),
+            used: channels.iter().fold(Bands::NONE, |used, &channel| used | chunk[channel].used()),
+            palette: chunk.materials.palette().len() as u32,
+        }
+    }
+}
+
 impl Cells {
     /// Works out again which bands of a chunk are lively.
-    pub fn appraise(&mut self, slot: u32, tables: &Tables) {
+    #[inline]
+    pub(super) fn appraise(&mut self, slot: u32, tables: &Tables) {
+        self.appraise_as(slot, Contents::of(self.chunk(slot)), tables);
+    }
+
+    #[inline]
+    pub(super) fn appraise_as(&mut self, slot: u32, contents: Contents, tables: &Tables) {
+        if self.marks[slot as usize].appraised != contents.palette {
+            self.appraise_palette(slot, tables);
+        }
+        let marks = &self.marks[slot as usize];
+        let everywhere = marks.temper.stirs || marks.temper.holds && marks.redefined;
+        self.lively[slot as usize] = contents.present & if everywhere { Bands::ALL } else { contents.used };
+    }
+
+    fn appraise_palette(&mut self, slot: u32, tables: &Tables) {
         let (marks, palette) = (&mut self.marks[slot as usize], self.slots[slot as usize].chunk.materials.palette());
         if marks.appraised == 0 {
             marks.temper = Temper { water_habits: Some(0), ..Temper::default() };
         }
         let new = &palette[std::mem::replace(&mut marks.appraised, palette.len() as u32) as usize..];
-        if !new.is_empty() {
-            let ambient = tables.surroundings.ambient_range(self.map.position(slot).cells().grown(MOST_REACH as u32));
-            for &material in new.iter().filter(|&&id| id != MaterialId::VOID) {
-                let known = self.tempers.entry((material, *ambient.start(), *ambient.end()));
-                marks.temper =
-                    marks.temper.and(*known.or_insert_with(|| temper(tables, tables.traits(material), &ambient)));
-            }
+        let ambient = tables.surroundings.ambient_range(self.map.position(slot).cells().grown(MOST_REACH as u32));
+        for &material in new.iter().filter(|&&id| id != MaterialId::VOID) {
+            let known = self.tempers.entry((material, *ambient.start(), *ambient.end()));
+            marks.temper =
+                marks.temper.and(*known.or_insert_with(|| temper(tables, tables.traits(material), &ambient)));
         }
-        self.appraise_planes(slot);
-    }
-
-    /// The same, for a chunk whose materials have not changed.
-    pub fn appraise_planes(&mut self, slot: u32) {
-        let (chunk, marks) = (self.chunk(slot), &self.marks[slot as usize]);
-        let channels = [Channel::Heat, Channel::Water, Channel::Charge, Channel::Poison, Channel::Flame];
-        let used = channels.iter().fold(Bands::NONE, |used, &channel| used | chunk[channel].used());
-        let everywhere = marks.temper.stirs || marks.temper.holds && marks.redefined;
-        self.lively[slot as usize] = chunk.materials.present() & if everywhere { Bands::ALL } else { used };
     }
 
     /// Appraises a chunk under new tables, and says whether it is sure to go on as it would have under the old:
@@ -80,7 +104,7 @@ impl Cells {
         self.appraise(slot, tables);
         let (chunk, now) = (self.chunk(slot), self.marks[slot as usize].temper);
         let others = [Channel::Heat, Channel::Charge, Channel::Poison, Channel::Flame];
-        !before.in_edited
+        !self.listed[slot as usize].edited
             && !now.stirs
             && now.water_habits.is_some()
             && now.water_habits == before.temper.water_habits

@@ -4,10 +4,14 @@
 //! tick's rounding could change it. An edit stirs too, but only near something lively, so building in
 //! a cold world wakes nothing.
 
-use emberfield_layout::{Bands, EDGE, LocalBox, LocalCell, ROWS};
+use emberfield_layout::{Bands, EDGE, LocalBox, LocalCell, Neighbours, ROWS};
+use emberfield_scheduler::Scheduler;
 
-use super::{Cells, Marks, Slot};
+use super::{Cells, Roll};
 use crate::tables::{MOST_REACH, Tables};
+
+/// Rough nanoseconds to find what the edits of a chunk wake.
+const WAKE_COST: u64 = 100;
 
 /// The bands of a chunk in which something stirred, and those in which it was within reach of each side.
 #[derive(Clone, Copy, Debug, Default)]
@@ -84,17 +88,14 @@ impl Stir {
         }
     }
 
-    /// Gives `each` the step to every chunk that has bands within `reach`, and those bands.
-    #[inline]
-    pub fn spread(&self, reach: usize, mut each: impl FnMut([i32; 3], Bands)) {
+    /// Adds to `roll` all that is within `reach`, given the `neighbours` of the chunk.
+    pub fn spread(&self, roll: &Roll, neighbours: &Neighbours, reach: usize) {
         for x in -1..2 {
             for z in -1..2 {
                 let bands = self.toward(x, z);
                 if bands.some() {
                     for (y, bands) in (-1..).zip(bands.spread_vertically(reach)) {
-                        if bands.some() {
-                            each([x, y, z], bands);
-                        }
+                        neighbours.at([x, y, z]).into_iter().for_each(|slot| roll.add(slot, bands));
                     }
                 }
             }
@@ -105,35 +106,7 @@ impl Stir {
 impl Cells {
     /// Whether no band is awake, or waiting to be woken.
     pub fn are_at_rest(&self) -> bool {
-        self.awake.is_empty() && self.edited.is_empty()
-    }
-
-    pub fn awake(&self) -> impl ExactSizeIterator<Item = (u32, Bands)> {
-        self.awake.iter().map(|&slot| (slot, self.marks[slot as usize].awake))
-    }
-
-    pub fn is_awake(&self, slot: u32) -> bool {
-        self.marks[slot as usize].awake.some()
-    }
-
-    /// Empties the list of awake chunks, for the tick that sweeps them to fill again.
-    pub fn clear_awake(&mut self) {
-        self.awake.drain(..).for_each(|slot| self.marks[slot as usize].awake = Bands::NONE);
-    }
-
-    #[inline]
-    pub fn wake(&mut self, slot: u32, bands: Bands) {
-        let awake = &mut self.marks[slot as usize].awake;
-        if !awake.some() && bands.some() {
-            self.awake.push(slot);
-        }
-        *awake |= bands;
-    }
-
-    /// Wakes everything within `reach` of what stirred in a chunk.
-    pub fn wake_around(&mut self, slot: u32, stir: &Stir, reach: usize) {
-        let neighbours = *self.map.neighbours(slot);
-        stir.spread(reach, |step, bands| neighbours.at(step).into_iter().for_each(|other| self.wake(other, bands)));
+        self.awake.slots().len() == 0 && self.edited.is_empty()
     }
 
     #[inline]
@@ -141,7 +114,12 @@ impl Cells {
         let marks = &mut self.marks[slot as usize];
         marks.edits.merge(stir);
         marks.appraised = 0;
-        if !std::mem::replace(&mut marks.in_edited, true) {
+        self.list_edited(slot);
+    }
+
+    #[inline]
+    pub(super) fn list_edited(&mut self, slot: u32) {
+        if !std::mem::replace(&mut self.listed[slot as usize].edited, true) {
             self.edited.push(slot);
             self.at_most_bytes = self.at_most_bytes.saturating_add(1 << 20);
         }
@@ -166,33 +144,36 @@ impl Cells {
 
     /// Wakes what the edits since the last tick can affect, and drops chunks that they left all void.
     /// Returns whether there were any.
-    pub fn absorb_edits(&mut self, tables: &Tables) -> bool {
-        let any = !self.edited.is_empty();
-        let mut edited = std::mem::take(&mut self.edited);
+    pub fn absorb_edits(&mut self, tables: &Tables, scheduler: &mut Scheduler) -> bool {
+        if self.edited.is_empty() {
+            return false;
+        }
+        let (mut edited, reach) = (std::mem::take(&mut self.edited), tables.program.reach);
         // In order, each array is read from front to back.
         edited.sort_unstable();
         edited.iter().for_each(|&slot| self.appraise(slot, tables));
-        for &slot in &edited {
-            let marks = &mut self.marks[slot as usize];
-            let mut stir = std::mem::take(&mut marks.edits);
-            (marks.in_edited, marks.redefined) = (false, false);
-            stir.bands &= self.near_lively(slot, &stir, tables.program.reach);
+        self.absorbed += edited.len();
+        let cost = edited.len() as u64 * WAKE_COST;
+        scheduler.for_each(&mut edited, cost, |_, &mut slot| {
+            let mut stir = self.marks[slot as usize].edits;
+            stir.bands &= self.near_lively(slot, &stir, reach);
             if stir.bands.some() {
-                self.wake_around(slot, &stir, tables.program.reach);
+                stir.spread(&self.awake, self.map.neighbours(slot), reach);
             }
-        }
+        });
         for slot in edited.drain(..) {
+            let marks = &mut self.marks[slot as usize];
+            (marks.edits, marks.redefined, self.listed[slot as usize].edited) = Default::default();
             if !self.chunk(slot).materials.present().some() {
                 self.archive.forget(self.map.position(slot));
                 self.map.remove(slot);
-                self.slots[slot as usize] = Slot::default();
-                // The slot may still be listed, so the marks that say so stay.
-                let marks = &mut self.marks[slot as usize];
-                *marks = Marks { awake: marks.awake, in_unarchived: marks.in_unarchived, ..Marks::default() };
+                (self.slots[slot as usize], self.marks[slot as usize]) = Default::default();
+                // The list of changes is by position, so it can no longer say that this slot is in it.
+                self.listed[slot as usize].changed = false;
             }
         }
         self.edited = edited;
-        any
+        true
     }
 
     /// The bands of a chunk in which what stirred may be within `reach` of a lively one.

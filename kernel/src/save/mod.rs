@@ -60,10 +60,15 @@ fn damaged(what: impl std::fmt::Display) -> Error {
 impl World {
     /// The world as it is now.
     pub fn snapshot(&mut self) -> Snapshot {
-        if self.cells.absorb_edits(&self.tables) {
+        if self.cells.absorb_edits(&self.tables, &mut self.scheduler) {
             self.body_pass.unsettle();
         }
-        let awake = self.cells.awake().map(|(slot, bands)| (self.cells.map.position(slot), bands)).collect();
+        let awake = self
+            .cells
+            .awake
+            .slots()
+            .map(|slot| (self.cells.map.position(slot), self.cells.awake.bands(slot)))
+            .collect();
         Snapshot {
             chunks: self.cells.archive().clone(),
             awake,

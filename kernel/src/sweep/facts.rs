@@ -2,13 +2,12 @@
 //!
 //! All of it follows from the cells and the rules. It is never saved or hashed.
 
-use emberfield_layout::{BANDS, Bands, LocalCell, Mask, ROWS, Row};
+use emberfield_layout::{BANDS, Bands, Mask, ROWS, Row};
 
 use super::faces::Faces;
 use super::mail::Parcel;
 use super::publish::Published;
 use crate::cells::Stir;
-use crate::event::Turned;
 use crate::simd::*;
 use crate::tables::{Match, Program, set};
 use crate::{State, States};
@@ -116,21 +115,6 @@ impl Conditions {
     }
 }
 
-/// What a chunk's sweep leaves for the rest of the tick.
-#[derive(Debug, Default)]
-pub(crate) struct Outcome {
-    pub stir: Stir,
-    /// Bands that must be swept again, though nothing round them need be.
-    pub restless: Bands,
-    pub written: bool,
-    pub looks_changed: bool,
-    pub materials_changed: bool,
-    /// The changes of material, if anyone is listening.
-    pub turned: Vec<Turned>,
-    /// Explosives that are burning or electrified.
-    pub triggered: Vec<LocalCell>,
-}
-
 #[derive(Debug)]
 pub(crate) struct Facts {
     /// The bands that this tick sweeps.
@@ -141,9 +125,8 @@ pub(crate) struct Facts {
     pub sorted: Bands,
     /// The bands in which all else is up to date.
     pub known: Bands,
-    /// The bands whose published signals are up to date, once those of `to_publish` have been written.
+    /// The bands whose published signals are up to date.
     pub published: Bands,
-    pub to_publish: Bands,
     /// What the sweep publishes for the next tick, and the bands for which that is up to date.
     pub upcoming: Option<Box<Published>>,
     pub upcoming_bands: Bands,
@@ -169,18 +152,16 @@ pub(crate) struct Facts {
     /// The heat that crosses the boundary, which a chunk of the first colour leaves for the second.
     pub flux: Option<Box<Faces>>,
     pub from_bodies: Vec<Parcel>,
-    pub outcome: Outcome,
 }
 
 impl Facts {
-    pub fn new(set_words: usize) -> Box<Self> {
+    pub fn new(program: &Program) -> Box<Self> {
         Box::new(Self {
             active: Bands::NONE,
             needed: Bands::NONE,
             sorted: Bands::NONE,
             known: Bands::NONE,
             published: Bands::NONE,
-            to_publish: Bands::NONE,
             upcoming: None,
             upcoming_bands: Bands::NONE,
             warm: Bands::NONE,
@@ -192,11 +173,10 @@ impl Facts {
             plain: false,
             edges: Shelf::new(1),
             conditions: Shelf::new(1),
-            sets: Shelf::new(set_words * ROWS),
+            sets: Shelf::new(program.set_words() * ROWS),
             exposed: None,
             flux: None,
             from_bodies: Vec::new(),
-            outcome: Outcome::default(),
         })
     }
 

@@ -13,7 +13,7 @@ struct Dose {
     values: [i16; 8],
 }
 
-/// What one body sends of one signal to one band.
+/// Some doses of one signal for one band.
 #[derive(Clone, Debug)]
 pub(crate) struct Parcel {
     pub band: u8,
@@ -32,18 +32,14 @@ pub(crate) struct Outbox {
 }
 
 impl Outbox {
-    /// Adds to the parcel in hand.
+    /// Sends a signal to a strip of a band of the chunk in a slot.
     #[inline]
-    pub fn add(&mut self, row: usize, x: usize, values: i16x8) {
+    pub fn add(&mut self, (slot, band, signal): (u32, usize, usize), row: usize, x: usize, values: i16x8) {
+        let (band, signal, start) = (band as u8, signal as u8, self.doses.len() as u32);
         self.doses.push(Dose { first: (row * EDGE + x) as u16, values: values.to_array() });
-    }
-
-    /// Addresses the parcel in hand, unless it is empty.
-    #[inline]
-    pub fn seal(&mut self, slot: u32, band: usize, signal: usize) {
-        let doses = self.parcels.last().map_or(0, |(_, last)| last.doses.end)..self.doses.len() as u32;
-        if !doses.is_empty() {
-            self.parcels.push((slot, Parcel { band: band as u8, signal: signal as u8, list: 0, doses }));
+        match self.parcels.last_mut() {
+            Some((to, last)) if (*to, last.band, last.signal) == (slot, band, signal) => last.doses.end += 1,
+            _ => self.parcels.push((slot, Parcel { band, signal, list: 0, doses: start..start + 1 })),
         }
     }
 }

@@ -1,13 +1,12 @@
 //! The sweep: one tick of every awake band.
 //!
 //! ```text
-//! plan       serial     which bands are swept, and which are read
-//! classify   parallel   sets and states of bands that are new to the tick
-//! publish    parallel   each chunk shows its sources, walls and faces
-//!                       (bodies read the cells here)
-//! colour 0   parallel   heat, rules, burning; leaves the flux through its faces
-//! colour 1   parallel   the same, using that flux
-//! collect    serial     what stirred wakes its surroundings; the rest goes to sleep
+//! plan       which bands are swept, and which are read
+//! publish    each chunk classifies the bands that are new to the tick, and shows its sources, walls and faces
+//!            (bodies read the cells here)
+//! colour 0   heat, rules, burning; leaves the flux through its faces; wakes what it stirred
+//! colour 1   the same, using that flux
+//! collect    serial: lists what changed. What is not awake gives its memory back
 //! ```
 //!
 //! A chunk writes only its own cells, and reads of its neighbours only what they were before the tick.
@@ -20,6 +19,7 @@ mod flow;
 mod heat;
 mod mail;
 mod palette;
+mod plan;
 mod publish;
 mod react;
 mod signals;
@@ -27,27 +27,29 @@ mod spread;
 mod worker;
 
 pub(crate) use classify::{Classifier, Site};
-use emberfield_layout::{Bands, ChunkMap, EDGE, ROWS};
+use emberfield_layout::{ChunkMap, EDGE, ROWS};
 use emberfield_scheduler::{COLOURS, Scheduler, colour};
 pub(crate) use faces::FACE_STEPS;
 pub(crate) use facts::Facts;
 use mail::Mail;
 pub(crate) use mail::Outbox;
+pub(crate) use plan::Plan;
 pub(crate) use publish::Published;
-use worker::Worker;
+use worker::{Report, Worker};
 
 use crate::CellPos;
-use crate::cells::{Cells, Slot, Stir};
+use crate::cells::{Cells, Contents, Roll};
 use crate::event::Turned;
-use crate::simd::{Level, dispatch};
+use crate::simd::Level;
 use crate::tables::{Dither, Tables};
 use crate::units::Ticks;
 use crate::weather::Sky;
 
 /// Rough nanoseconds for a band, so that the scheduler can tell what is worth sharing out.
 const SWEEP_COST: u64 = 500;
-const CLASSIFY_COST: u64 = 250;
-const PUBLISH_COST: u64 = 40;
+/// The same for a chunk: to keep it published, to publish it afresh, and to shrink it.
+const PUBLISH_COST: u64 = 100;
+const CLASSIFY_COST: u64 = 3000;
 const SHRINK_COST: u64 = 5000;
 
 /// What is the same for every chunk on one tick.
@@ -68,6 +70,9 @@ pub(crate) struct Pass<'a> {
     map: &'a ChunkMap,
     published: &'a [Option<Box<Published>>],
     mail: &'a Mail,
+    plan: &'a Plan,
+    /// What the next tick sweeps.
+    awake: &'a Roll,
     level: Level,
     seed: u64,
     tick: Ticks,
@@ -77,13 +82,21 @@ pub(crate) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    fn new(now: Tick<'a>, map: &'a ChunkMap, published: &'a [Option<Box<Published>>], mail: &'a Mail) -> Self {
+    fn new(
+        now: Tick<'a>,
+        (map, awake): (&'a ChunkMap, &'a Roll),
+        plan: &'a Plan,
+        published: &'a [Option<Box<Published>>],
+        mail: &'a Mail,
+    ) -> Self {
         let Tick { tables, sky, level, seed, tick, keeps_journal } = now;
         Self {
             tables,
             map,
             published,
             mail,
+            plan,
+            awake,
             level,
             seed,
             tick,
@@ -105,11 +118,8 @@ pub(crate) struct Sweeper {
     workers: Vec<Box<Worker>>,
     /// By slot.
     pub published: Vec<Option<Box<Published>>>,
-    /// The bands of each slot that this tick sweeps, and those that it reads.
-    plans: Vec<[Bands; 2]>,
-    /// The slots that this tick reads, and those that the last one did.
-    involved: Vec<u32>,
-    were_involved: Vec<u32>,
+    reports: Vec<Report>,
+    pub plan: Plan,
     batches: [Vec<u32>; COLOURS],
     mail: Mail,
     /// Cells that changed material, if a journal was kept.
@@ -128,39 +138,11 @@ impl Sweeper {
     }
 
     /// Starts a tick by planning to sweep what is awake.
-    pub fn plan(&mut self, cells: &mut Cells) {
-        std::mem::swap(&mut self.involved, &mut self.were_involved);
-        self.involved.clear();
+    pub fn start(&mut self, cells: &mut Cells) {
+        self.plan.start(cells);
         self.mail.clear();
-        self.were_involved.iter().for_each(|&slot| self.plans[slot as usize] = [Bands::NONE; 2]);
-        self.plans.resize(self.plans.len().max(cells.map.capacity()), [Bands::NONE; 2]);
-        self.published.resize_with(self.plans.len(), || None);
-        for (slot, bands) in cells.awake() {
-            self.activate(slot, bands);
-        }
-        cells.clear_awake();
-    }
-
-    /// Plans to sweep `bands`, of which there must be some.
-    #[inline]
-    pub fn activate(&mut self, slot: u32, bands: Bands) {
-        self.plans[slot as usize][0] |= bands;
-        self.need(slot, bands);
-    }
-
-    /// Plans to publish the bands round those that are swept.
-    fn surround(&mut self, cells: &Cells, tables: &Tables) {
-        for index in 0..self.involved.len() {
-            let slot = self.involved[index];
-            let active = &mut self.plans[slot as usize][0];
-            *active &= cells.chunk(slot).materials.present();
-            if active.some() && !tables.program.signals.is_empty() {
-                let neighbours = cells.map.neighbours(slot);
-                Stir::whole(*active).spread(tables.program.reach, |step, bands| {
-                    neighbours.at(step).into_iter().for_each(|other| self.need(other, bands));
-                });
-            }
-        }
+        self.published.resize_with(self.published.len().max(cells.slots.len()), || None);
+        self.reports.resize(cells.slots.len(), Report::default());
     }
 
     /// Hands what some bodies have sent to the chunks that it is for.
@@ -170,153 +152,98 @@ impl Sweeper {
         }
     }
 
-    /// Plans to publish `bands`, of which there must be some.
-    #[inline]
-    pub fn need(&mut self, slot: u32, bands: Bands) {
-        let needed = &mut self.plans[slot as usize][1];
-        if !needed.some() {
-            self.involved.push(slot);
-        }
-        *needed |= bands;
-    }
-
     /// Classifies and publishes all that the plan reads.
     pub fn publish(&mut self, cells: &mut Cells, scheduler: &mut Scheduler, now: Tick<'_>) {
         self.workers.resize_with(scheduler.workers(), Box::default);
-        self.surround(cells, now.tables);
+        self.plan.settle(cells, &now.tables.program, scheduler);
+        let fresh = self.plan.newcomers().max(std::mem::take(&mut cells.absorbed).min(self.plan.involved.len()));
         self.release(cells);
-        // The same order on every tick keeps each worker on the same chunks, and neighbours in its cache.
-        self.involved.sort_unstable();
-        let (mut unknown, mut needed) = (0, 0);
-        for &slot in &self.involved {
-            let Slot { chunk, facts, .. } = &mut cells.slots[slot as usize];
-            let facts = facts.get_or_insert_with(|| Facts::new(now.tables.program.set_words()));
-            [facts.active, facts.needed] = self.plans[slot as usize].map(|bands| bands & chunk.materials.present());
-            facts.turn_over(&mut self.published[slot as usize]);
-            unknown += (facts.needed & !facts.known).size() as u64;
-            needed += (facts.needed & !facts.published).size() as u64;
-        }
         if cells.sky_matters {
-            self.find_exposed(cells, scheduler, now.sky);
+            self.find_exposed(cells, scheduler, now);
         }
-        let pass = Pass::new(now, &cells.map, &[], &self.mail);
-        let cost = unknown * CLASSIFY_COST + self.involved.len() as u64 * 20;
-        scheduler.run(&mut cells.slots, &self.involved, &mut self.workers, cost, |worker, number, slot, _| {
-            worker.classify(&pass, number, slot);
+        let (pass, involved) =
+            (Pass::new(now, (&cells.map, &cells.awake), &self.plan, &[], &self.mail), &self.plan.involved);
+        let cost = involved.len() as u64 * PUBLISH_COST + fresh as u64 * CLASSIFY_COST;
+        let chunks = (&mut cells.slots[..], &mut self.published[..]);
+        scheduler.run_with(chunks, involved, &mut self.workers, cost, |worker, number, (slot, published), _| {
+            worker.publish(&pass, number, slot, published);
         });
-        let program = &now.tables.program;
-        if !program.signals.is_empty() {
-            scheduler.run(
-                &mut self.published,
-                &self.involved,
-                &mut self.workers,
-                needed * PUBLISH_COST,
-                |_, number, published, _| {
-                    if let Slot { chunk, facts: Some(facts), .. } = &cells.slots[number as usize] {
-                        let published = published.get_or_insert_with(|| Published::new(program));
-                        dispatch!(now.level, simd => published.complete(simd, program, chunk, facts));
-                    }
-                },
-            );
-        }
     }
 
     /// Sweeps the active bands, colour by colour.
     pub fn sweep(&mut self, cells: &mut Cells, scheduler: &mut Scheduler, now: Tick<'_>) {
-        let mut bands = [0; COLOURS];
+        let (mut bands, active) = ([0; COLOURS], &self.plan.active);
         self.batches.iter_mut().for_each(Vec::clear);
-        for &slot in self.involved.iter().filter(|&&slot| self.plans[slot as usize][0].some()) {
+        for &slot in self.plan.swept.iter().filter(|&&slot| active.bands(slot).some()) {
             let colour = colour(cells.map.position(slot).0);
             self.batches[colour].push(slot);
-            bands[colour] += self.plans[slot as usize][0].size() as u64;
+            bands[colour] += active.bands(slot).size() as u64;
         }
         self.swept_cells = bands.iter().sum::<u64>() * (ROWS * EDGE) as u64;
-        let pass = Pass::new(now, &cells.map, &self.published, &self.mail);
+        let pass = Pass::new(now, (&cells.map, &cells.awake), &self.plan, &self.published, &self.mail);
         for (batch, bands) in self.batches.iter().zip(bands) {
-            scheduler.run(
-                &mut cells.slots,
-                batch,
-                &mut self.workers,
-                bands * SWEEP_COST,
-                |worker, number, slot, others| {
-                    worker.sweep(&pass, number, slot, others);
-                },
-            );
+            let (chunks, cost) = ((&mut cells.slots[..], &mut self.reports[..]), bands * SWEEP_COST);
+            scheduler.run_with(chunks, batch, &mut self.workers, cost, |worker, number, (slot, report), others| {
+                *report = worker.sweep(&pass, number, slot, others);
+            });
         }
     }
 
-    /// Wakes what the sweep stirred, and lets the chunks that it left asleep give their memory back.
+    /// Lists what the sweep changed, and lets the chunks that it left asleep give their memory back.
     pub fn collect(&mut self, cells: &mut Cells, scheduler: &mut Scheduler, tables: &Tables) {
-        for &slot in self.batches.iter().flatten() {
-            let Some(facts) = &mut cells.slots[slot as usize].facts else { continue };
-            let (outcome, position) = (&mut facts.outcome, cells.map.position(slot));
+        for outcome in self.workers.iter_mut().map(|worker| &mut worker.reactor.outcome) {
             self.turned.append(&mut outcome.turned);
-            self.triggered.extend(outcome.triggered.drain(..).map(|cell| position.cell(cell)));
-            let (stir, restless) = (std::mem::take(&mut outcome.stir), std::mem::take(&mut outcome.restless));
-            let flags = [&mut outcome.written, &mut outcome.looks_changed, &mut outcome.materials_changed];
-            let [written, looks_changed, materials_changed] = flags.map(std::mem::take);
-            cells.wake(slot, restless);
-            cells.wake_around(slot, &stir, tables.program.reach);
-            if written {
-                cells.written(slot);
-                cells.appraise_planes(slot);
+            self.triggered.append(&mut outcome.triggered);
+        }
+        let [asleep, _] = &mut self.batches;
+        asleep.clear();
+        for &slot in self.plan.swept.iter().filter(|&&slot| self.plan.active.bands(slot).some()) {
+            let Report { contents, changes } = self.reports[slot as usize];
+            if changes.values {
+                cells.swept(slot, contents, tables);
             }
-            if looks_changed {
+            if changes.looks {
                 cells.looks_changed(slot);
             }
-            if materials_changed {
-                cells.appraise(slot, tables);
-                if cells.sky_matters {
-                    cells.sky_changed(slot);
-                }
+            if changes.materials && cells.sky_matters {
+                cells.sky_changed(slot);
             }
+            asleep.extend((!cells.awake.bands(slot).some()).then_some(slot));
         }
-        let [asleep, rest] = &mut self.batches;
-        asleep.append(rest);
-        asleep.retain(|&slot| !cells.is_awake(slot));
-        scheduler.run(
-            &mut cells.slots,
-            asleep,
-            &mut self.workers,
-            asleep.len() as u64 * SHRINK_COST,
-            |_, _, slot, _| {
-                slot.chunk.shrink_planes();
-            },
-        );
-        asleep.iter().for_each(|&slot| cells.shrunk(slot));
+        let (chunks, cost) = ((&mut cells.slots[..], &mut self.reports[..]), asleep.len() as u64 * SHRINK_COST);
+        scheduler.run_with(chunks, asleep, &mut self.workers, cost, |_, _, (slot, report), _| {
+            slot.chunk.shrink_planes();
+            report.contents = Contents::of(&slot.chunk);
+        });
+        asleep.iter().for_each(|&slot| cells.swept(slot, self.reports[slot as usize].contents, tables));
     }
 
     /// Frees the scratch space of every chunk, once the world has come to rest.
     pub fn rest(&mut self, cells: &mut Cells) {
-        self.plan(cells);
+        self.start(cells);
         self.release(cells);
     }
 
     pub fn memory(&self) -> usize {
         let published: usize = self.published.iter().flatten().map(|published| published.memory()).sum();
-        published + self.plans.capacity() * (size_of::<[Bands; 2]>() + size_of::<usize>())
+        published + 2 * self.plan.needed.memory() + self.reports.capacity() * (size_of::<Report>() + size_of::<usize>())
     }
 
     /// Frees the scratch space of chunks that the last tick read and this one does not.
     fn release(&mut self, cells: &mut Cells) {
-        for &slot in self.were_involved.iter().filter(|&&slot| !self.plans[slot as usize][1].some()) {
-            cells.slots[slot as usize].facts = None;
-            self.published[slot as usize] = None;
-        }
+        self.plan.dropped().for_each(|slot| (cells.slots[slot].facts, self.published[slot]) = (None, None));
     }
 
-    fn find_exposed(&self, cells: &mut Cells, scheduler: &Scheduler, sky: &Sky) {
-        let lacks =
-            |slot: &u32| cells.slots[*slot as usize].facts.as_ref().is_some_and(|facts| facts.exposed.is_none());
-        let lacking: Vec<u32> = self.involved.iter().copied().filter(lacks).collect();
+    fn find_exposed(&self, cells: &mut Cells, scheduler: &Scheduler, now: Tick<'_>) {
+        let lacks = |slot: &u32| cells.slots[*slot as usize].facts.as_ref().is_none_or(|facts| facts.exposed.is_none());
+        let lacking: Vec<u32> = self.plan.involved.iter().copied().filter(lacks).collect();
         let found = scheduler.map(lacking.len(), lacking.len() as u64 * SHRINK_COST, |index| {
             let position = cells.map.position(lacking[index]);
-            sky.exposed(position, cells.column(position))
+            now.sky.exposed(position, cells.column(position))
         });
         for (slot, exposed) in lacking.into_iter().zip(found) {
-            if let Some(facts) = &mut cells.slots[slot as usize].facts {
-                facts.exposed = Some(exposed);
-            }
+            let facts = cells.slots[slot as usize].facts.get_or_insert_with(|| Facts::new(&now.tables.program));
+            facts.exposed = Some(exposed);
         }
     }
 }

@@ -78,10 +78,11 @@ impl Published {
 
     /// Writes the bands that the sweep has not, and withdraws those that are out of date.
     #[inline(always)]
-    pub fn complete<S: Simd>(&mut self, simd: S, program: &Program, chunk: &Chunk, facts: &Facts) {
-        for band in facts.to_publish {
+    pub fn complete<S: Simd>(&mut self, simd: S, program: &Program, chunk: &Chunk, facts: &mut Facts) {
+        for band in facts.needed & !facts.published {
             self.write(simd, program, chunk, band, (&facts.conditions.get(band)[0], facts.sets.get(band)));
         }
+        facts.published |= facts.needed;
         self.signals = 0;
         for (number, sent) in self.sent.iter_mut().enumerate() {
             sent.live = sent.live.within(facts.published);

@@ -1,12 +1,12 @@
 //! One band's tick after its heat has moved: the rules in order, what materials hold, burning, and
 //! changes of material. Every condition that it reads is that of the previous tick.
 
-use emberfield_layout::{Band, Channel, Chunk, Lane, LocalCell, Mask, ROWS};
+use emberfield_layout::{Band, Bands, Channel, Chunk, Lane, LocalCell, Mask, ROWS};
 
 use super::Pass;
 use super::classify::Classifier;
 use super::effects::{self, Heating, Targets};
-use super::facts::{Conditions, Facts, Outcome};
+use super::facts::{Conditions, Facts};
 use super::heat::Thermal;
 use super::signals::{Receiver, Senders};
 use crate::cells::transform;
@@ -14,7 +14,7 @@ use crate::chance::{Chance, Purpose};
 use crate::event::{Cause, Turned};
 use crate::simd::*;
 use crate::tables::{Effect, Reach, Step, set};
-use crate::{MaterialId, State, units};
+use crate::{CellPos, MaterialId, State, units};
 
 /// Scratch space for a band's reactions.
 #[derive(Default)]
@@ -24,8 +24,29 @@ pub(crate) struct Reactor {
     pub steps: Vec<Step>,
     /// What the next band reads.
     pub wanted: Wanted,
+    pub outcome: Outcome,
     drafts: Drafts,
     weights: Band,
+}
+
+/// What the sweep leaves for the rest of the tick.
+#[derive(Default)]
+pub(crate) struct Outcome {
+    /// The bands of the chunk in hand that must be swept again, though nothing round them need be.
+    pub restless: Bands,
+    pub changes: Changes,
+    /// In every chunk so far: the changes of material, if anyone is listening.
+    pub turned: Vec<Turned>,
+    /// The explosives that are burning or electrified.
+    pub triggered: Vec<CellPos>,
+}
+
+/// What may have changed in a chunk.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Changes {
+    pub values: bool,
+    pub looks: bool,
+    pub materials: bool,
 }
 
 /// Working copies of a band's four quantities, so that a plane is written only if it changes.
@@ -82,12 +103,13 @@ impl Reactor {
         let triggered = (burning | &conditions.states[State::Electrified as usize].0) & explosive;
         if let Some(triggered) = (triggered & !load(simd, &conditions.protected.0)).if_any() {
             restless = true;
-            facts.outcome.triggered.extend(to_mask(triggered).cells().map(|(row, x)| LocalCell::new(band, row, x)));
+            let cells = to_mask(triggered).cells().map(|(row, x)| LocalCell::new(band, row, x));
+            self.outcome.triggered.extend(cells.map(|cell| with.senders.position.cell(cell)));
         }
         let burning = burning & &sets[set::IGNITABLE].0 & !(load(simd, &sets[set::ALWAYS_BURNING].0) | explosive);
         let mut burnt = splat(simd, 0);
         if burning.any() {
-            (restless, facts.outcome.written) = (true, true);
+            (restless, self.outcome.changes.values) = (true, true);
             expand(simd, &chunk.materials, band, [&classifier.palette.fuel], &mut classifier.looked_up);
             burnt = effects::burn(simd, chunk[Channel::FuelSpent].band_mut(band), burning, &classifier.looked_up[0]);
         }
@@ -98,13 +120,13 @@ impl Reactor {
                 chunk,
                 [&to_mask(turning), &to_mask(burnt), &conditions.melting],
                 &classifier.ambient,
-                &mut facts.outcome,
+                &mut self.outcome,
             );
             classifier.palette.prepare(chunk.materials.palette(), with.pass.tables, with.pass.tick, with.pass.dither);
             facts.sorted.set(band, false);
             changed |= turning;
         }
-        facts.outcome.restless.set(band, restless);
+        self.outcome.restless.set(band, restless);
         changed
     }
 
@@ -264,5 +286,5 @@ fn turn(
             outcome.turned.push(Turned { cell, from, to, cause });
         }
     }
-    (outcome.materials_changed, outcome.looks_changed) = (true, true);
+    outcome.changes = Changes { values: true, looks: true, materials: true };
 }

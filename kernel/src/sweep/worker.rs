@@ -9,11 +9,11 @@ use super::faces::{Boundary, FACE_STEPS, Faces, touching};
 use super::facts::{Edges, Facts};
 use super::heat::{Diffusion, Neighbour, is_steep};
 use super::publish::Published;
-use super::react::{Reactor, Reagents};
+use super::react::{Changes, Reactor, Reagents};
 use super::signals::Senders;
 use super::spread::Around;
 use crate::States;
-use crate::cells::Slot;
+use crate::cells::{Contents, Slot, Stir};
 use crate::simd::*;
 use crate::tables::Reach;
 
@@ -22,13 +22,33 @@ use crate::tables::Reach;
 pub(crate) struct Worker {
     pub classifier: Classifier,
     diffusion: Diffusion,
-    reactor: Reactor,
+    pub reactor: Reactor,
+}
+
+/// What the calling thread needs to know of a chunk that has been swept, so that it need not visit it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Report {
+    pub contents: Contents,
+    pub changes: Changes,
 }
 
 impl Worker {
+    /// Shows all of a chunk that this tick reads.
+    pub fn publish(&mut self, pass: &Pass<'_>, number: u32, slot: &mut Slot, published: &mut Option<Box<Published>>) {
+        let (chunk, program) = (&slot.chunk, &pass.tables.program);
+        let facts = slot.facts.get_or_insert_with(|| Facts::new(program));
+        (facts.active, facts.needed) =
+            (pass.plan.active.bands(number), pass.plan.needed.bands(number) & chunk.materials.present());
+        facts.turn_over(published);
+        self.classify(pass, number, chunk, facts);
+        if !program.signals.is_empty() {
+            let published = published.get_or_insert_with(|| Published::new(program));
+            dispatch!(pass.level, simd => published.complete(simd, program, chunk, facts));
+        }
+    }
+
     /// Works out what this tick reads of a chunk and is not yet known.
-    pub fn classify(&mut self, pass: &Pass<'_>, number: u32, slot: &mut Slot) {
-        let Slot { chunk, facts: Some(facts), .. } = slot else { return };
+    fn classify(&mut self, pass: &Pass<'_>, number: u32, chunk: &Chunk, facts: &mut Facts) {
         facts.flux.iter_mut().for_each(|flux| flux.live = Bands::NONE);
         let unknown = facts.needed & !facts.known;
         if unknown.some() {
@@ -50,22 +70,31 @@ impl Worker {
                 update(simd, &mut self.classifier, site, chunk, band, facts);
             });
         }
-        facts.to_publish = facts.needed & !facts.published;
-        facts.published |= facts.needed;
     }
 
-    /// Advances the active bands of a chunk by a tick.
-    pub fn sweep(&mut self, pass: &Pass<'_>, number: u32, slot: &mut Slot, others: Others<'_, Slot>) {
-        let Slot { chunk, facts: Some(facts), .. } = slot else { return };
+    /// Advances the active bands of a chunk by a tick, and wakes what that stirs.
+    pub fn sweep(&mut self, pass: &Pass<'_>, number: u32, slot: &mut Slot, others: Others<'_, Slot>) -> Report {
+        let Slot { chunk, facts: Some(facts), .. } = slot else { return Report::default() };
         self.classifier.palette.prepare(chunk.materials.palette(), pass.tables, pass.tick, pass.dither);
-        let neighbours = FACE_STEPS.map(|step| {
-            let other = others.get(pass.map.neighbours(number).at(step)?)?;
-            Some((&other.chunk, other.facts.as_deref()?))
-        });
+        let mut neighbours = [None; 6];
+        if self.classifier.palette.conducts {
+            for (neighbour, step) in neighbours.iter_mut().zip(FACE_STEPS) {
+                let other = pass.map.neighbours(number).at(step).and_then(|other| others.get(other));
+                *neighbour = other.and_then(|other| Some((&other.chunk, other.facts.as_deref()?)));
+            }
+        }
         let mut flux = facts.flux.take();
         let conduction = self.meet_neighbours(pass, number, (chunk, facts), neighbours, &mut flux);
-        dispatch!(pass.level, simd => self.advance(simd, pass, number, chunk, facts, conduction.as_ref()));
+        let stir = dispatch!(pass.level, simd => self.advance(simd, pass, number, chunk, facts, conduction.as_ref()));
         facts.flux = flux;
+        stir.spread(pass.awake, pass.map.neighbours(number), pass.tables.program.reach);
+        pass.awake.add(number, std::mem::take(&mut self.reactor.outcome.restless));
+        let report =
+            Report { contents: Contents::of(chunk), changes: std::mem::take(&mut self.reactor.outcome.changes) };
+        if report.changes.values {
+            slot.forget_hash();
+        }
+        report
     }
 
     /// The bands in which heat may move on this tick, and the flux through the chunk's boundary, if there are any.
@@ -98,7 +127,7 @@ impl Worker {
         Some((with(flux.marked.into_iter().fold(Bands::NONE, |all, marked| all | marked))?, Boundary::own(flux)))
     }
 
-    /// Does all that a tick does to each active band, while that band is in the cache.
+    /// Does all that a tick does to each active band, while that band is in the cache. Returns what stirred.
     #[inline(always)]
     fn advance<S: Simd>(
         &mut self,
@@ -108,7 +137,7 @@ impl Worker {
         chunk: &mut Chunk,
         facts: &mut Facts,
         conduction: Option<&(Bands, Boundary<'_>)>,
-    ) {
+    ) -> Stir {
         let Self { classifier, diffusion, reactor } = self;
         let (site, program, bands) = (pass.site(number), &pass.tables.program, facts.active);
         let mut around: Around<'_> = [None; 27];
@@ -174,7 +203,7 @@ impl Worker {
             }
             reactor.wanted.fetch_all();
             let changed = update(simd, classifier, site, chunk, band, facts);
-            facts.outcome.looks_changed |= !(changed & States::VISIBLE).is_empty();
+            reactor.outcome.changes.looks |= !(changed & States::VISIBLE).is_empty();
             if !program.signals.is_empty() && !facts.upcoming_bands.has(band) {
                 let upcoming = facts.upcoming.get_or_insert_with(|| Published::new(program));
                 upcoming.write(simd, program, chunk, band, (&facts.conditions.get(band)[0], facts.sets.get(band)));
@@ -182,10 +211,10 @@ impl Worker {
             }
         }
         stir.merge(facts.unsettled);
-        facts.outcome.stir = stir.within(bands);
-        facts.outcome.written |= conducting.some() || facts.outcome.stir.bands.some();
+        reactor.outcome.changes.values |= conducting.some() || (stir.bands & bands).some();
         facts.from_bodies = bodies;
         facts.from_bodies.clear();
+        stir.within(bands)
     }
 }
 

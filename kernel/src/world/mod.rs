@@ -268,7 +268,7 @@ impl World {
     pub fn stats(&self) -> Stats {
         Stats {
             chunks: self.cells.loaded().count(),
-            awake_chunks: self.cells.awake().len(),
+            awake_chunks: self.cells.awake.slots().len(),
             swept_cells: self.swept_cells(),
             memory_bytes: self.cells.memory() + self.sweeper.memory() + self.now.bodies.memory(),
         }

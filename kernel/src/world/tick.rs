@@ -73,9 +73,9 @@ impl World {
     /// changes nothing, so the world can still be saved.
     pub fn try_step(&mut self) -> Result<()> {
         self.check_usable()?;
-        self.cells.absorb_edits(&self.tables).then(|| self.body_pass.unsettle());
+        self.cells.absorb_edits(&self.tables, &mut self.scheduler).then(|| self.body_pass.unsettle());
         let (budget, growth) =
-            (self.rules().settings.memory_budget, self.cells.awake().len().saturating_mul(MOST_GROWTH));
+            (self.rules().settings.memory_budget, self.cells.awake.slots().len().saturating_mul(MOST_GROWTH));
         // Counting visits every chunk, so it waits until the growth that there could have been might matter.
         self.cells.at_most_bytes = self.cells.at_most_bytes.saturating_add(growth);
         if self.cells.at_most_bytes.div_ceil(1 << 20) as u64 > budget {
@@ -133,13 +133,13 @@ impl World {
         let (tables, sky) = (Arc::clone(&self.tables), self.now.sky.clone());
         let (seed, tick, keeps_journal) = (self.now.seed, self.now.tick, self.keeps_journal());
         let now = Tick { tables: &tables, sky: &sky, level: self.level, seed, tick, keeps_journal };
-        self.cells.absorb_edits(&tables);
+        self.cells.absorb_edits(&tables, &mut self.scheduler);
         if !tables.rules.settings.ground_cells {
-            self.cells.clear_awake();
+            self.cells.awake.clear();
         } else if !self.sleeping {
-            self.cells.loaded().collect::<Vec<_>>().into_iter().for_each(|slot| self.cells.wake(slot, Bands::ALL));
+            self.cells.loaded().for_each(|slot| self.cells.awake.add(slot, Bands::ALL));
         }
-        self.sweeper.plan(&mut self.cells);
+        self.sweeper.start(&mut self.cells);
         ended(Phase::Plan);
         self.survey_bodies();
         ended(Phase::Bodies);
