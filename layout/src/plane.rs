@@ -16,40 +16,53 @@ struct Pool<T> {
     stored: Bands,
     /// The value of every cell of the filler.
     filler: T,
-    /// Where each band is in `bands`. Place 0 is the filler.
+    /// Where each band is in `parts`, with [`ADDED`] for the second. Place 0 is the filler.
     places: [u8; BANDS],
-    bands: Vec<Band<T>>,
+    /// The bands that it was made with, and those added since, so that adding one does not move all the rest.
+    parts: [Vec<Band<T>>; 2],
+}
+
+const ADDED: u8 = 128;
+
+/// The part that a place is in, and the index there.
+#[inline]
+fn split(place: u8) -> (usize, usize) {
+    (usize::from(place / ADDED), usize::from(place % ADDED))
 }
 
 impl<T: Lane> Pool<T> {
-    fn new(filler: T, room: usize) -> Self {
-        let mut bands = Vec::with_capacity(1 + room);
-        bands.push(Band::splat(filler));
-        Self { stored: Bands::NONE, filler, places: [0; BANDS], bands }
-    }
-
-    fn push(&mut self, band: usize, cells: Band<T>) {
-        self.places[band] = self.bands.len() as u8;
-        self.stored.set(band, true);
-        self.bands.push(cells);
+    fn new(filler: T, bands: Bands, cells: impl Fn(usize) -> Band<T>) -> Self {
+        let (mut places, mut first) = ([0; BANDS], Vec::with_capacity(1 + bands.size()));
+        first.push(Band::splat(filler));
+        for band in bands {
+            places[band] = first.len() as u8;
+            first.push(cells(band));
+        }
+        Self { stored: bands, filler, places, parts: [first, Vec::new()] }
     }
 
     #[cold]
     fn store(&mut self, missing: Bands) {
-        let needed = self.bands.len() + missing.size();
-        if needed > self.bands.capacity() {
-            self.bands.reserve_exact((needed + 7).min(1 + BANDS) - self.bands.len());
+        let [first, added] = &mut self.parts;
+        if added.len() + missing.size() > added.capacity() {
+            added.reserve_exact((missing.size() + 1 + added.len() / 2).min((!self.stored).size()));
         }
         for band in missing {
-            self.push(band, self.bands[0]);
+            self.places[band] = ADDED + added.len() as u8;
+            added.push(first[0]);
         }
+        self.stored |= missing;
+    }
+
+    fn capacity(&self) -> usize {
+        self.parts[0].capacity() + self.parts[1].capacity()
     }
 }
 
 impl<T: Lane> Plane<T> {
     /// A plane with `value` in every cell.
     pub fn uniform(value: T) -> Self {
-        Self((value != T::default()).then(|| Arc::new(Pool::new(value, 0))))
+        Self((value != T::default()).then(|| Arc::new(Pool::new(value, Bands::NONE, |_| *T::ZERO))))
     }
 
     /// Whether it owns storage. If not, every cell is zero.
@@ -79,7 +92,10 @@ impl<T: Lane> Plane<T> {
     /// Reads a band.
     #[inline]
     pub fn band(&self, band: usize) -> &Band<T> {
-        self.0.as_ref().map_or(T::ZERO, |pool| &pool.bands[usize::from(pool.places[band])])
+        self.0.as_ref().map_or(T::ZERO, |pool| {
+            let (part, index) = split(pool.places[band]);
+            &pool.parts[part][index]
+        })
     }
 
     /// The address of what says where its bands are, to prefetch.
@@ -105,15 +121,21 @@ impl<T: Lane> Plane<T> {
     #[inline]
     pub fn band_mut(&mut self, band: usize) -> &mut Band<T> {
         let pool = self.pool_with(Bands::one(band));
-        &mut pool.bands[usize::from(pool.places[band])]
+        let (part, index) = split(pool.places[band]);
+        &mut pool.parts[part][index]
     }
 
     /// A band to write to, and a different one to read.
     #[inline]
     pub fn band_mut_with(&mut self, band: usize, other: usize) -> (&mut Band<T>, &Band<T>) {
         let pool = self.pool_with(Bands::one(band));
-        let places = [band, other].map(|band| usize::from(pool.places[band]));
-        let [written, read] = pool.bands.get_disjoint_mut(places).expect("a stored band shares its place with none");
+        let ([first, added], written, read) = (&mut pool.parts, split(pool.places[band]), split(pool.places[other]));
+        let (ours, others) = if written.0 == 0 { (first, added) } else { (added, first) };
+        if written.0 != read.0 {
+            return (&mut ours[written.1], &others[read.1]);
+        }
+        let [written, read] =
+            ours.get_disjoint_mut([written.1, read.1]).expect("a stored band shares its place with none");
         (written, read)
     }
 
@@ -127,7 +149,7 @@ impl<T: Lane> Plane<T> {
 
     #[inline]
     fn pool_with(&mut self, bands: Bands) -> &mut Pool<T> {
-        let pool = Arc::make_mut(self.0.get_or_insert_with(|| Arc::new(Pool::new(T::default(), bands.size()))));
+        let pool = Arc::make_mut(self.0.get_or_insert_with(|| Arc::new(Pool::new(T::default(), bands, |_| *T::ZERO))));
         let missing = bands & !pool.stored;
         if missing.some() {
             pool.store(missing);
@@ -153,10 +175,8 @@ impl<T: Lane> Plane<T> {
         }
         if !kept.some() {
             *self = Self::uniform(filler);
-        } else if filler != pool.filler || pool.bands.capacity() > 1 + kept.size() {
-            let mut smaller = Pool::new(filler, kept.size());
-            kept.for_each(|band| smaller.push(band, *self.band(band)));
-            self.0 = Some(Arc::new(smaller));
+        } else if filler != pool.filler || pool.capacity() > 1 + kept.size() {
+            self.0 = Some(Arc::new(Pool::new(filler, kept, |band| *self.band(band))));
         }
     }
 
@@ -167,6 +187,6 @@ impl<T: Lane> Plane<T> {
 
     /// Bytes on the heap.
     pub fn memory(&self) -> usize {
-        self.0.as_ref().map_or(0, |pool| size_of::<Pool<T>>() + pool.bands.capacity() * size_of::<Band<T>>())
+        self.0.as_ref().map_or(0, |pool| size_of::<Pool<T>>() + pool.capacity() * size_of::<Band<T>>())
     }
 }

@@ -144,6 +144,14 @@ impl<'a> Scene<'a> {
     fn advance_block(&self, block: &mut Block) {
         let Self { tables, cells, published, bodies, .. } = *self;
         let mut inbox = Inbox { signals: 0, values: [0; limits::SIGNALS], liquid: None, fire: None };
+        for &(index, _) in block.bystanders.iter().filter(|&&(_, spot)| self.grid.list_at(spot).is_some()) {
+            let (sphere, kind, states) = (
+                bodies.sphere(index as usize),
+                bodies.builds[index as usize].kind,
+                bodies.vitals[index as usize].states,
+            );
+            block.visits.push(Visit { index, sphere, kind, states, calm: true, patches: 0 });
+        }
         let mut surroundings = &block.patches[..];
         for &Visit { index, sphere, kind, states, calm, patches } in &block.visits {
             let (index, behaviour) = (index as usize, self.kinds[kind as usize].when(states));

@@ -114,6 +114,7 @@ impl<'a> Contact<'a, '_> {
     /// The material and the states of the cell at its centre, if that is a liquid.
     #[inline]
     pub fn liquid(&self) -> Option<(&'a Traits, States)> {
+        self.patches.iter().find(|patch| self.cells.may_be_liquid(patch.slot).some())?;
         let (cells, home) = (self.cells, units::cell_of(self.sphere.centre));
         let local = LocalCell::of(home);
         let mut slots = self.patches.iter().map(|patch| patch.slot);
@@ -146,11 +147,10 @@ impl<'a> Contact<'a, '_> {
     fn find_walls(&mut self) {
         self.sight.clear(self.sphere.cells(self.range));
         for &Patch { slot, part } in self.patches {
-            let Some(published) = self.published[slot as usize].as_deref() else { continue };
-            for band in part.bands() {
-                if let Some(walls) = published.sources(self.tables.program.signals.len(), band) {
-                    self.sight.add_walls(self.cells.map.position(slot), band, part, walls);
-                }
+            if let Some(published) = self.published[slot as usize].as_deref() {
+                let walls = self.tables.program.signals.len();
+                let mask = |band| published.sources(walls, band).unwrap_or(&Mask::NONE);
+                self.sight.add_walls((self.cells.map.position(slot), part), published.live(walls), mask);
             }
         }
         self.sight.look_from(units::cell_of(self.sphere.centre));

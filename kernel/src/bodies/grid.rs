@@ -20,16 +20,31 @@ pub(super) struct Sender {
 /// Each sender is listed in every bucket of space that holds a centre it may reach. Buckets share lists by hash.
 #[derive(Default)]
 pub(super) struct Grid {
-    /// The edge of a bucket is 2 to this power.
+    /// The edge of a bucket is the finest times 2 to this power.
     shift: u32,
     senders: Vec<Sender>,
     /// The first entry of each list. Their number is a power of two.
     heads: Vec<u32>,
+    /// A bit for each list that has any. Unlike `heads`, these stay in the cache.
+    occupied: Vec<u64>,
     /// A sender, and the next entry of its list.
     entries: Vec<[u32; 2]>,
 }
 
 const END: u32 = u32::MAX;
+/// No bucket's edge is less than 2 to this power.
+const FINEST: u32 = PER_CELL.ilog2() + 1;
+
+/// Enough of a point to find its bucket in any grid.
+#[derive(Clone, Copy)]
+pub(super) struct Spot([i32; 3]);
+
+impl Spot {
+    #[inline]
+    pub fn of([x, y, z]: Point) -> Self {
+        Self([(x >> FINEST) as i32, (y >> FINEST) as i32, (z >> FINEST) as i32])
+    }
+}
 
 impl Grid {
     /// Lists `senders`, for bodies with a radius of at most `widest`.
@@ -39,15 +54,19 @@ impl Grid {
         self.entries.clear();
         self.heads.clear();
         self.heads.resize((8 * self.senders.len()).next_power_of_two(), END);
+        self.occupied.clear();
+        self.occupied.resize(self.heads.len().div_ceil(64), 0);
         let range = self.senders.iter().map(|sender| sender.range).max().unwrap_or(0);
-        self.shift = (4 * widest + 2 * range).max(PER_CELL).ilog2() + 1;
+        self.shift = ((4 * widest + 2 * range).max(PER_CELL).ilog2() + 1 - FINEST);
         for (number, sender) in (0..).zip(&self.senders) {
             let reach = sender.sphere.radius + sender.range + widest;
-            let [low, high] = [-reach, reach].map(|way| sender.sphere.centre.map(|part| (part + way) >> self.shift));
+            let [low, high] =
+                [-reach, reach].map(|way| self.bucket_of(Spot::of(sender.sphere.centre.map(|part| part + way))));
             for x in low[0]..high[0] + 1 {
                 for y in low[1]..high[1] + 1 {
                     for z in low[2]..high[2] + 1 {
                         let list = self.list_of([x, y, z]);
+                        self.occupied[list / 64] |= 1 << (list % 64);
                         let head = &mut self.heads[list];
                         // Two of its buckets may share a list, and it must be heard only once.
                         if self.entries.get(*head as usize).is_none_or(|&[latest, _]| latest != number) {
@@ -61,15 +80,26 @@ impl Grid {
     }
 
     #[inline]
-    fn list_of(&self, [x, y, z]: Point) -> usize {
+    fn bucket_of(&self, Spot([x, y, z]): Spot) -> [i32; 3] {
+        [x >> self.shift, y >> self.shift, z >> self.shift]
+    }
+
+    #[inline]
+    fn list_of(&self, [x, y, z]: [i32; 3]) -> usize {
         FxBuildHasher.hash_one((x, y, z)) as usize & (self.heads.len() - 1)
+    }
+
+    /// The list of senders for a spot, unless it is empty.
+    #[inline]
+    pub fn list_at(&self, spot: Spot) -> Option<usize> {
+        Some(self.list_of(self.bucket_of(spot))).filter(|list| self.occupied[list / 64] >> (list % 64) & 1 != 0)
     }
 
     /// The senders that may reach a sphere.
     #[inline]
     pub fn near(&self, Sphere { centre: [x, y, z], radius }: Sphere) -> impl Iterator<Item = &Sender> {
         let entry = |place: u32| self.entries.get(place as usize);
-        let first = entry(self.heads[self.list_of([x >> self.shift, y >> self.shift, z >> self.shift])]);
+        let first = self.list_at(Spot::of([x, y, z])).and_then(|list| entry(self.heads[list]));
         let reaches = move |&&Sender { sphere: Sphere { centre, radius: theirs }, range, .. }: &&Sender| {
             (centre[0] - x).abs().max((centre[1] - y).abs()).max((centre[2] - z).abs()) <= theirs + range + radius
         };

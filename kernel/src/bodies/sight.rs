@@ -1,6 +1,8 @@
 //! Which cells walls shield from another: those to which every shortest face-to-face path crosses one.
 
-use emberfield_layout::{ChunkPos, LocalBox, LocalCell, Mask, ROWS};
+use std::borrow::Borrow;
+
+use emberfield_layout::{Bands, ChunkPos, LocalBox, LocalCell, Mask, ROWS};
 use wide::i16x8;
 
 use super::reach::{LANES, STRIP, strip_of, strips};
@@ -32,10 +34,8 @@ pub(crate) fn is_shielded(cells: &Cells, tables: &Tables, from: CellPos, to: Cel
     let mut sight = Sight::default();
     sight.clear(span);
     cells.visit(span, |slot, position, part| {
-        for band in part.bands() {
-            let walls = cells.chunk(slot).materials.mask(band, |material| tables.traits(material).wall);
-            sight.add_walls(position, band, part, &walls);
-        }
+        let walls = |band| cells.chunk(slot).materials.mask(band, |material| tables.traits(material).wall);
+        sight.add_walls((position, part), Bands::ALL, walls);
     });
     sight.look_from(from);
     sight.strip(to).as_array()[0] & Mask::bit(to[2] as usize % ROWS) == 0
@@ -100,13 +100,20 @@ impl Sight {
         self.seen.resize(lanes, 0);
     }
 
-    /// Adds the `walls` of a band that are in `part` of a chunk.
+    /// Adds the `walls` that are in `part` of a chunk, where only `bands` have any.
     #[inline]
-    pub fn add_walls(&mut self, position: ChunkPos, band: usize, part: LocalBox, walls: &Mask) {
+    pub fn add_walls<M: Borrow<Mask>>(
+        &mut self,
+        (position, part): (ChunkPos, LocalBox),
+        bands: Bands,
+        walls: impl Fn(usize) -> M,
+    ) {
         for (x, inside) in strips(part) {
-            let first = self.place(position.cell(LocalCell::new(band, 0, x)));
-            let both = strip_of(&self.walls, first) | strip_of(&walls.0, x) & inside;
-            self.walls[first..][..STRIP].copy_from_slice(both.as_array());
+            for band in part.bands() & bands {
+                let first = self.place(position.cell(LocalCell::new(band, 0, x)));
+                let both = strip_of(&self.walls, first) | strip_of(&walls(band).borrow().0, x) & inside;
+                self.walls[first..][..STRIP].copy_from_slice(both.as_array());
+            }
         }
     }
 

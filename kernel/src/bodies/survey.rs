@@ -5,7 +5,7 @@ use emberfield_layout::{Bands, ChunkPos, LocalBox};
 
 use super::Bodies;
 use super::advance::Change;
-use super::grid::{Grid, Sender};
+use super::grid::{Grid, Sender, Spot};
 use super::kind::{Behaviour, Kind, ranges};
 use super::order::Order;
 use super::reach::Sphere;
@@ -36,6 +36,8 @@ pub(crate) struct BodyPass {
 pub(super) struct Block {
     senders: Vec<Sender>,
     widest: i64,
+    /// The calm bodies that no cell can reach, and the others.
+    pub bystanders: Vec<(u32, Spot)>,
     pub visits: Vec<Visit>,
     /// The surroundings of the bodies that send to cells or may hear them, in their order.
     pub patches: Vec<Patch>,
@@ -102,14 +104,7 @@ impl World {
         blocks.resize_with(order.blocks(), Block::default);
         let heard = kinds.iter().fold(0, |heard, kind| heard | kind.may_hear);
         self.scheduler.for_each(blocks, bodies.count() as u64 * BODY_COST, |number, block| {
-            block.survey(
-                order.block(number, bodies),
-                bodies,
-                kinds,
-                Nearby { cells, plan, known: [None; 8] },
-                tables,
-                heard,
-            );
+            block.survey((order, number), bodies, kinds, Nearby { cells, plan, known: [None; 8] }, tables, heard);
         });
         let widest = blocks.iter().map(|block| block.widest).max().unwrap_or(0);
         grid.fill(blocks.iter().flat_map(|block| block.senders.iter().copied()), widest);
@@ -140,7 +135,7 @@ impl Nearby<'_> {
 impl Block {
     fn survey(
         &mut self,
-        slots: impl Iterator<Item = usize>,
+        (order, number): (&Order, usize),
         bodies: &Bodies,
         kinds: &[Kind],
         mut nearby: Nearby<'_>,
@@ -148,39 +143,59 @@ impl Block {
         heard: u64,
     ) {
         self.senders.clear();
+        self.bystanders.clear();
         self.visits.clear();
         self.patches.clear();
         self.widest = 0;
-        for index in slots {
-            let (sphere, build, vitals) = (bodies.sphere(index), &bodies.builds[index], &bodies.vitals[index]);
-            let (index, behaviour) = (index as u32, kinds[build.kind as usize].when(vitals.states));
-            let signals = behaviour.sends & heard;
-            self.widest = self.widest.max(sphere.radius);
-            if signals != 0 {
-                self.senders.push(Sender { index, sphere, signals, range: ranges(&tables.program, signals)[0] });
-            }
-            let first = self.patches.len();
-            if tables.rules.settings.ground_cells {
-                self.ask_for(&mut nearby, tables, sphere, behaviour);
-            }
-            let ([lowest, highest], ambient) =
-                (behaviour.calm, tables.surroundings.ambient(units::cell_of(sphere.centre)));
-            let calm = (lowest..=highest).contains(&ambient) & vitals.is_blank() & build.kept.is_empty() & !build.drift;
-            let patches = (self.patches.len() - first) as u8;
-            self.visits.push(Visit { index, sphere, kind: build.kind, states: vitals.states, calm, patches });
-        }
+        order.for_block(
+            number,
+            bodies,
+            #[inline(always)]
+            |index| {
+                let (sphere, build, vitals) = (bodies.sphere(index), &bodies.builds[index], &bodies.vitals[index]);
+                let (index, behaviour) = (index as u32, kinds[build.kind as usize].when(vitals.states));
+                let signals = behaviour.sends & heard;
+                self.widest = self.widest.max(sphere.radius);
+                if signals != 0 {
+                    self.senders.push(Sender { index, sphere, signals, range: ranges(&tables.program, signals)[0] });
+                }
+                let first = self.patches.len();
+                if tables.rules.settings.ground_cells {
+                    self.ask_for(&mut nearby, tables, sphere, behaviour);
+                }
+                let ([lowest, highest], ambient) =
+                    (behaviour.calm, tables.surroundings.ambient(units::cell_of(sphere.centre)));
+                let calm =
+                    (lowest..=highest).contains(&ambient) & vitals.is_blank() & build.kept.is_empty() & !build.drift;
+                let patches = (self.patches.len() - first) as u8;
+                match calm && patches == 0 {
+                    true => self.bystanders.push((index, Spot::of(sphere.centre))),
+                    false => self.visits.push(Visit {
+                        index,
+                        sphere,
+                        kind: build.kind,
+                        states: vitals.states,
+                        calm,
+                        patches,
+                    }),
+                }
+            },
+        );
     }
 
     /// Lists a body's surroundings, if anything may pass between them.
-    #[inline]
+    #[inline(always)]
     fn ask_for(&mut self, nearby: &mut Nearby<'_>, tables: &Tables, sphere: Sphere, behaviour: &Behaviour) {
         let (first, mut emitting) = (self.patches.len(), Bands::NONE);
-        sphere.cells(behaviour.cell_range).for_each_part(|position, part| {
-            if let Some((slot, bands)) = nearby.emitting(position) {
-                emitting |= part.bands() & bands;
-                self.patches.push(Patch { slot, part });
-            }
-        });
+        sphere.cells(behaviour.cell_range).for_each_part(
+            #[inline(always)]
+            |position, part| {
+                if let Some((slot, bands)) = nearby.emitting(position) {
+                    emitting |= part.bands() & bands;
+                    self.patches.push(Patch { slot, part });
+                }
+            },
+        );
         if behaviour.sends == 0 && !emitting.some() {
             return self.patches.truncate(first);
         }

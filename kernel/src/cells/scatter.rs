@@ -107,7 +107,7 @@ impl Share<'_> {
             for chunk in batch.iter().map(|edit| &self.slots[place(edit)].chunk) {
                 for index in [chunk.materials.index_planes()[0].index_address(), chunk[Channel::Water].index_address()]
                 {
-                    (0..2).for_each(|line| prefetch(index, line));
+                    (0..3).for_each(|line| prefetch(index, line));
                 }
             }
             for edit in batch {

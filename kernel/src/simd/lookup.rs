@@ -27,6 +27,13 @@ impl Lookup {
         &mut self.values[..entries]
     }
 
+    /// Sets eight values from `first` on, in a palette of this many entries.
+    #[inline]
+    pub fn put(&mut self, entries: usize, first: usize, values: [i16; 8]) {
+        self.resize(entries);
+        self.values[first..][..8].copy_from_slice(&values);
+    }
+
     /// Replaces the values.
     #[inline]
     pub fn fill(&mut self, values: impl ExactSizeIterator<Item = i16>) {

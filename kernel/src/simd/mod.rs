@@ -17,7 +17,7 @@ pub(crate) use lanes::{Lanes, Simd};
 pub use level::SimdLevel;
 pub(crate) use level::{Level, dispatch};
 pub(crate) use lookup::{Lookup, expand};
-pub(crate) use prefetch::{Wanted, prefetch, prefetch_all};
+pub(crate) use prefetch::{Wanted, prefetch, prefetch_item};
 
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, row: &Row) -> Lanes<S> {

@@ -21,11 +21,10 @@ pub(crate) fn prefetch<T>(start: *const T, lines: usize) {
 
 /// Asks for the whole of a small item, which may straddle two lines.
 #[inline(always)]
-pub(crate) fn prefetch_all<T>(item: &T) {
+pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
+    let item = items.as_ptr().wrapping_add(index);
     prefetch(item, 0);
-    if size_of::<T>() > align_of::<T>() {
-        prefetch(std::ptr::from_ref(item).wrapping_byte_add(size_of::<T>() - 1), 0);
-    }
+    prefetch(item.wrapping_byte_add(size_of::<T>() - 1), 0);
 }
 
 /// Blocks of memory that will soon be read.

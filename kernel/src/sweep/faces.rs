@@ -53,7 +53,7 @@ pub(crate) struct Faces {
     pub sides: [Row; BANDS],
     /// The rims of the northern bands, and those of the southern.
     rims: [[Row; BANDS / 2]; 2],
-    /// The two lowest bands and the two highest.
+    /// The two lowest bands and the two highest, where they are marked.
     pub caps: [Band; 4],
 }
 
@@ -128,7 +128,8 @@ impl<'a> Boundary<'a> {
     #[inline(always)]
     pub fn cap(&self, band: usize) -> &'a Band {
         let theirs = band ^ self.opposite & (BANDS - 2);
-        let faces = self.faces[4 + band / (BANDS / 2)].filter(|faces| faces.live.has(theirs));
+        let face = 4 + band / (BANDS / 2);
+        let faces = self.faces[face].filter(|faces| (faces.live & faces.marked[face ^ self.opposite & 1]).has(theirs));
         faces.map_or(i16::ZERO, |faces| &faces.caps[theirs % 4])
     }
 }

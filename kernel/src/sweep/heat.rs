@@ -124,10 +124,7 @@ impl Diffusion {
             out.marked[2 + band % 2].set(band, inward.any());
 
             let Some(cap) = Faces::cap_of(band) else { continue };
-            let Some((other, _)) = across(4 + cap / 2, band ^ (BANDS - 2)) else {
-                out.caps[cap] = Band::default();
-                continue;
-            };
+            let Some((other, _)) = across(4 + cap / 2, band ^ (BANDS - 2)) else { continue };
             self.conductivity
                 .fill(other.materials.palette().iter().map(|&material| tables.traits(material).conductivity));
             let sides = [(other, band ^ (BANDS - 2), &self.conductivity), (chunk, band, &palette.conductivity)];

@@ -33,6 +33,7 @@ pub(crate) use faces::FACE_STEPS;
 pub(crate) use facts::Facts;
 use mail::Mail;
 pub(crate) use mail::Outbox;
+pub(crate) use palette::Palette;
 pub(crate) use plan::Plan;
 pub(crate) use publish::Published;
 use worker::{Report, Worker};

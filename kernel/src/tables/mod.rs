@@ -25,6 +25,7 @@ pub use traits::{Traits, set};
 use crate::checks::CheckTables;
 use crate::error::{Error, Result, in_range};
 use crate::rules::{Group, Rules};
+use crate::sweep::Palette;
 use crate::units::{self, DEGREES, ELECTRIFIED, Heat, Level, POISONED, Scale, WET};
 use crate::{MaterialId, State, States};
 
@@ -94,6 +95,7 @@ impl Tables {
         let surroundings = Surroundings::compile(&rules, scale, switches)?;
         let program = Program::compile(&rules, &names, scale, allowed, &surroundings)?;
         program.enrol(&rules, &mut traits);
+        traits.iter_mut().for_each(|traits| traits.row = Palette::row_of(traits));
         Ok(Self {
             checks,
             freezing: units::heat(settings.freezing),

@@ -86,6 +86,8 @@ pub struct Traits {
     pub name_hash: u64,
     /// The sets that it is in, sixteen to a word from the sign bit down.
     pub(crate) sets: Vec<i16>,
+    /// What the sweep looks up, packed.
+    pub(crate) row: [wide::i16x8; 2],
 }
 
 /// Whether the words of a subject's sets include the one with this number.
@@ -215,6 +217,7 @@ fn compile_one(material: &Material, rules: &Rules, names: &Names, scale: Scale, 
         checks: CheckTraits::compile(material, rules, scale)?,
         name_hash: hash_bytes(material.id.as_bytes()),
         sets: Vec::new(),
+        row: Default::default(),
     })
 }
 
