@@ -99,7 +99,7 @@ impl Scale {
     /// Metres as steps of a [`Point`].
     #[inline]
     pub fn length(self, metres: f64) -> i64 {
-        let steps = metres / self.cell_size * PER_CELL as f64;
+        let steps = metres * (PER_CELL as f64 / self.cell_size);
         (steps + 0.5_f64.copysign(steps)) as i64
     }
 

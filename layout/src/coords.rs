@@ -187,22 +187,26 @@ impl CellBox {
     /// Gives `each` the part of it that lies in each chunk. Quick for a small box.
     #[inline(always)]
     pub fn for_each_part(self, mut each: impl FnMut(ChunkPos, LocalBox)) {
-        let grid = self.chunk_grid();
-        let (first, last) = (self.from.map(|low| low as u8 & 31), self.to.map(|high| high as u8 & 31));
-        if grid.from == grid.to {
-            return each(ChunkPos(grid.from), LocalBox { from: first, to: last });
-        }
-        let mut at = grid.from;
+        // Plain variables, since small arrays would go through memory and stall.
+        let ([west, bottom, north], [east, top, south]) = (self.from, self.to);
+        let (mut x, mut y, mut z) = (west, bottom, north);
+        let local = |x: i32, y: i32, z: i32| [x as u8 & 31, y as u8 & 31, z as u8 & 31];
         loop {
-            let to = [0, 1, 2].map(|axis| if at[axis] == grid.to[axis] { last[axis] } else { 31 });
-            let from = [0, 1, 2].map(|axis| if at[axis] == grid.from[axis] { first[axis] } else { 0 });
-            each(ChunkPos(at), LocalBox { from, to });
-            at = match at {
-                [x, y, z] if x < grid.to[0] => [x + 1, y, z],
-                [_, y, z] if z < grid.to[2] => [grid.from[0], y, z + 1],
-                [_, y, _] if y < grid.to[1] => [grid.from[0], y + 1, grid.from[2]],
-                _ => return,
+            let (last_x, last_y, last_z) = (east.min(x | 31), top.min(y | 31), south.min(z | 31));
+            each(ChunkPos::of([x, y, z]), LocalBox { from: local(x, y, z), to: local(last_x, last_y, last_z) });
+            if (last_x ^ east) | (last_y ^ top) | (last_z ^ south) == 0 {
+                return;
+            }
+            let (next_row, next_layer) = (last_x == east, (last_x == east) & (last_z == south));
+            x = if next_row { west } else { last_x.wrapping_add(1) };
+            z = if next_layer {
+                north
+            } else if next_row {
+                last_z.wrapping_add(1)
+            } else {
+                z
             };
+            y = if next_layer { last_y + 1 } else { y };
         }
     }
 

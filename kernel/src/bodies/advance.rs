@@ -15,6 +15,7 @@ use super::survey::{BODY_COST, Block, BodyPass, Visit};
 use super::{Bodies, FINE, Vitals};
 use crate::cells::Cells;
 use crate::chance::{Chance, Purpose};
+use crate::simd::prefetch_item;
 use crate::sweep::Published;
 use crate::tables::{Effect, Reach, Step, Tables, Traits};
 use crate::units::{self, FULL_WEIGHT, Point};
@@ -153,7 +154,11 @@ impl<'a> Scene<'a> {
             block.visits.push(Visit { index, sphere, kind, states, calm: true, patches: 0 });
         }
         let mut surroundings = &block.patches[..];
-        for &Visit { index, sphere, kind, states, calm, patches } in &block.visits {
+        for (place, &Visit { index, sphere, kind, states, calm, patches }) in block.visits.iter().enumerate() {
+            if let Some(ahead) = block.visits.get(place + 4) {
+                prefetch_item(&bodies.builds, ahead.index as usize);
+                prefetch_item(&bodies.vitals, ahead.index as usize);
+            }
             let (index, behaviour) = (index as usize, self.kinds[kind as usize].when(states));
             (inbox.signals, inbox.liquid, inbox.fire) = (0, None, None);
             self.hear_bodies(index, behaviour.hears, sphere, &mut inbox);

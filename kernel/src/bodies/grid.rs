@@ -57,7 +57,7 @@ impl Grid {
         self.occupied.clear();
         self.occupied.resize(self.heads.len().div_ceil(64), 0);
         let range = self.senders.iter().map(|sender| sender.range).max().unwrap_or(0);
-        self.shift = ((4 * widest + 2 * range).max(PER_CELL).ilog2() + 1 - FINEST);
+        self.shift = (4 * widest + 2 * range).max(PER_CELL).ilog2() + 1 - FINEST;
         for (number, sender) in (0..).zip(&self.senders) {
             let reach = sender.sphere.radius + sender.range + widest;
             let [low, high] =

@@ -82,7 +82,8 @@ impl Vitals {
     /// Whether it is at ambient, and holds nothing but its states and the fuel that it has spent.
     #[inline]
     fn is_blank(&self) -> bool {
-        (self.heat == 0) & (self.levels == [0; 3]) & self.cancelled.is_empty() & !self.touches_fire
+        let [water, charge, poison] = self.levels;
+        (self.heat == 0) & (water | charge | poison == 0) & self.cancelled.is_empty() & !self.touches_fire
     }
 }
 

@@ -13,7 +13,7 @@ use super::sight::Sight;
 use crate::cells::Cells;
 use crate::sweep::{Outbox, Plan};
 use crate::tables::Tables;
-use crate::{States, World, units};
+use crate::{CellBox, States, World, units};
 
 /// Rough nanoseconds for a body in each half of the tick.
 pub(super) const BODY_COST: u64 = 40;
@@ -47,6 +47,7 @@ pub(super) struct Block {
 }
 
 /// All that the second half needs of a body that turns out to stay as it is.
+#[derive(Clone, Copy)]
 pub(super) struct Visit {
     pub index: u32,
     pub sphere: Sphere,
@@ -104,107 +105,102 @@ impl World {
         blocks.resize_with(order.blocks(), Block::default);
         let heard = kinds.iter().fold(0, |heard, kind| heard | kind.may_hear);
         self.scheduler.for_each(blocks, bodies.count() as u64 * BODY_COST, |number, block| {
-            block.survey((order, number), bodies, kinds, Nearby { cells, plan, known: [None; 8] }, tables, heard);
+            Surveyor { tables, cells, plan, bodies, kinds, heard, known: [None; 8] }.survey(order, number, block);
         });
         let widest = blocks.iter().map(|block| block.widest).max().unwrap_or(0);
         grid.fill(blocks.iter().flat_map(|block| block.senders.iter().copied()), widest);
     }
 }
 
-/// Remembers the chunks that the last bodies were in, since the next are likely to be in the same.
-struct Nearby<'a> {
+/// All that one task reads.
+struct Surveyor<'a> {
+    tables: &'a Tables,
     cells: &'a Cells,
     plan: &'a Plan,
+    bodies: &'a Bodies,
+    kinds: &'a [Kind],
+    /// The signals that some body can receive.
+    heard: u64,
+    /// The chunks that the last bodies were in, since the next are likely to be in the same.
     known: [Option<(ChunkPos, u32, Bands)>; 8],
 }
 
-impl Nearby<'_> {
+impl Surveyor<'_> {
+    fn survey(&mut self, order: &Order, number: usize, block: &mut Block) {
+        block.senders.clear();
+        block.bystanders.clear();
+        block.visits.clear();
+        block.patches.clear();
+        block.widest = 0;
+        order.for_block(number, self.bodies, |index| {
+            let (visit, area) = self.size_up(index);
+            self.file(visit, area, block);
+        });
+    }
+
+    /// A body's visit, and the cells within its range.
+    #[inline(always)]
+    fn size_up(&self, index: usize) -> (Visit, CellBox) {
+        let (sphere, build, vitals) =
+            (self.bodies.sphere(index), &self.bodies.builds[index], &self.bodies.vitals[index]);
+        let Behaviour { calm: [lowest, highest], cell_range, .. } =
+            *self.kinds[build.kind as usize].when(vitals.states);
+        let ambient = self.tables.surroundings.ambient(units::cell_of(sphere.centre));
+        let calm =
+            (lowest <= ambient) & (ambient <= highest) & vitals.is_blank() & build.kept.is_empty() & !build.drift;
+        let visit = Visit { index: index as u32, sphere, kind: build.kind, states: vitals.states, calm, patches: 0 };
+        (visit, sphere.cells(cell_range))
+    }
+
+    /// Puts a body in the lists that it belongs in.
+    #[inline(always)]
+    fn file(&mut self, visit @ Visit { index, sphere, .. }: Visit, area: CellBox, block: &mut Block) {
+        let (sends, first) = (self.kinds[visit.kind as usize].when(visit.states).sends, block.patches.len());
+        block.widest = block.widest.max(sphere.radius);
+        let mut emitting = Bands::NONE;
+        if self.tables.rules.settings.ground_cells {
+            area.for_each_part(|position, part| {
+                if let Some((slot, bands)) = self.emitting(position) {
+                    emitting |= part.bands() & bands;
+                    block.patches.push(Patch { slot, part });
+                }
+            });
+        }
+        if sends != 0 {
+            self.enrol(index, sphere, sends, first, block);
+        } else if !emitting.some() {
+            block.patches.truncate(first);
+            if visit.calm {
+                return block.bystanders.push((index, Spot::of(sphere.centre)));
+            }
+        }
+        block.patches[first..].iter().for_each(|patch| self.plan.needed.add(patch.slot, patch.part.bands()));
+        block.visits.push(Visit { patches: (block.patches.len() - first) as u8, ..visit });
+    }
+
+    /// Tells other bodies, and the plan, of one that `sends` signals. Its patches are the block's from `first` on.
+    fn enrol(&self, index: u32, sphere: Sphere, sends: u64, first: usize, block: &mut Block) {
+        let (program, signals) = (&self.tables.program, sends & self.heard);
+        if signals != 0 {
+            block.senders.push(Sender { index, sphere, signals, range: ranges(program, signals)[0] });
+        }
+        let area = sphere.cells(ranges(program, sends)[1]);
+        for &Patch { slot, .. } in &block.patches[first..] {
+            area.within(self.cells.map.position(slot))
+                .into_iter()
+                .for_each(|part| self.plan.active.add(slot, part.bands()));
+        }
+    }
+
     /// A chunk's slot, and those of its bands that are [`emitting`](Cells::emitting).
     #[inline(always)]
     fn emitting(&mut self, position: ChunkPos) -> Option<(u32, Bands)> {
         let [x, y, z] = position.0;
         let known = &mut self.known[(x & 1 | (y & 1) << 1 | (z & 1) << 2) as usize];
-        if known.is_none_or(|(known, ..)| known != position) {
+        if known.is_none_or(|(ChunkPos([a, b, c]), ..)| (a ^ x) | (b ^ y) | (c ^ z) != 0) {
             let slot = self.cells.map.slot(position)?;
             *known = Some((position, slot, self.cells.emitting(slot)));
         }
         known.map(|(_, slot, bands)| (slot, bands))
-    }
-}
-
-impl Block {
-    fn survey(
-        &mut self,
-        (order, number): (&Order, usize),
-        bodies: &Bodies,
-        kinds: &[Kind],
-        mut nearby: Nearby<'_>,
-        tables: &Tables,
-        heard: u64,
-    ) {
-        self.senders.clear();
-        self.bystanders.clear();
-        self.visits.clear();
-        self.patches.clear();
-        self.widest = 0;
-        order.for_block(
-            number,
-            bodies,
-            #[inline(always)]
-            |index| {
-                let (sphere, build, vitals) = (bodies.sphere(index), &bodies.builds[index], &bodies.vitals[index]);
-                let (index, behaviour) = (index as u32, kinds[build.kind as usize].when(vitals.states));
-                let signals = behaviour.sends & heard;
-                self.widest = self.widest.max(sphere.radius);
-                if signals != 0 {
-                    self.senders.push(Sender { index, sphere, signals, range: ranges(&tables.program, signals)[0] });
-                }
-                let first = self.patches.len();
-                if tables.rules.settings.ground_cells {
-                    self.ask_for(&mut nearby, tables, sphere, behaviour);
-                }
-                let ([lowest, highest], ambient) =
-                    (behaviour.calm, tables.surroundings.ambient(units::cell_of(sphere.centre)));
-                let calm =
-                    (lowest..=highest).contains(&ambient) & vitals.is_blank() & build.kept.is_empty() & !build.drift;
-                let patches = (self.patches.len() - first) as u8;
-                match calm && patches == 0 {
-                    true => self.bystanders.push((index, Spot::of(sphere.centre))),
-                    false => self.visits.push(Visit {
-                        index,
-                        sphere,
-                        kind: build.kind,
-                        states: vitals.states,
-                        calm,
-                        patches,
-                    }),
-                }
-            },
-        );
-    }
-
-    /// Lists a body's surroundings, if anything may pass between them.
-    #[inline(always)]
-    fn ask_for(&mut self, nearby: &mut Nearby<'_>, tables: &Tables, sphere: Sphere, behaviour: &Behaviour) {
-        let (first, mut emitting) = (self.patches.len(), Bands::NONE);
-        sphere.cells(behaviour.cell_range).for_each_part(
-            #[inline(always)]
-            |position, part| {
-                if let Some((slot, bands)) = nearby.emitting(position) {
-                    emitting |= part.bands() & bands;
-                    self.patches.push(Patch { slot, part });
-                }
-            },
-        );
-        if behaviour.sends == 0 && !emitting.some() {
-            return self.patches.truncate(first);
-        }
-        let sent_to = (behaviour.sends != 0).then(|| sphere.cells(ranges(&tables.program, behaviour.sends)[1]));
-        for &Patch { slot, part } in &self.patches[first..] {
-            nearby.plan.needed.add(slot, part.bands());
-            if let Some(part) = sent_to.and_then(|area| area.within(nearby.cells.map.position(slot))) {
-                nearby.plan.active.add(slot, part.bands());
-            }
-        }
     }
 }

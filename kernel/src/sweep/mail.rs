@@ -5,6 +5,7 @@ use std::ops::Range;
 use emberfield_layout::{Band, EDGE, Mask};
 use wide::i16x8;
 
+use crate::simd::prefetch;
 use crate::tables::SignalKind;
 
 /// What eight cells of a band are sent, from the one at `first` on.
@@ -64,6 +65,12 @@ impl Mail {
         std::mem::swap(&mut self.lists[list], &mut outbox.doses);
         outbox.doses.clear();
         outbox.parcels.drain(..).map(move |(slot, parcel)| (slot, Parcel { list: list as u16, ..parcel }))
+    }
+
+    /// Asks for the start of a parcel, which another thread may have written.
+    #[inline]
+    pub fn prefetch(&self, parcel: &Parcel) {
+        (0..2).for_each(|line| prefetch(&self.lists[usize::from(parcel.list)][parcel.doses.start as usize], line));
     }
 
     /// Adds a parcel to what the cells of its band have `received`. Returns the rows, as a lane of a mask.

@@ -141,6 +141,7 @@ impl Worker {
         let Self { classifier, diffusion, reactor } = self;
         let (site, program, bands) = (pass.site(number), &pass.tables.program, facts.active);
         let mut around: Around<'_> = [None; 27];
+        facts.from_bodies.iter().for_each(|sent| pass.mail.prefetch(sent));
         facts.from_bodies.sort_unstable_by_key(|sent| sent.band);
         let bodies = std::mem::take(&mut facts.from_bodies);
         let mut reacting = Bands::NONE;
