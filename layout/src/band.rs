@@ -207,6 +207,16 @@ impl Mask {
         }
         mask
     }
+
+    /// The cells in which two bands differ.
+    #[inline]
+    pub fn between(a: &Band<u8>, b: &Band<u8>) -> Self {
+        if a == b {
+            return Self::NONE;
+        }
+        let differences = std::array::from_fn(|row| std::array::from_fn(|x| a.0[row][x] ^ b.0[row][x]));
+        Self::of(&Band(differences), |difference: u8| difference != 0)
+    }
 }
 
 macro_rules! set_operators {

@@ -80,7 +80,9 @@ impl World {
         };
         let cost = bodies.count() as u64 * BODY_COST;
         self.scheduler.for_each(blocks, cost, |_, block| scene.advance_block(block));
-        self.body_pass.settled = blocks.iter().all(|block| block.changes.is_empty());
+        let settled = blocks.iter().all(|block| block.changes.is_empty());
+        self.body_pass.unsettle();
+        self.body_pass.settled = settled;
 
         let mut eventful = std::mem::take(&mut self.body_pass.eventful);
         for block in &mut self.body_pass.blocks {

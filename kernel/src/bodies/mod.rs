@@ -15,6 +15,7 @@ mod reach;
 mod setting;
 mod sight;
 mod survey;
+mod warmth;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -171,14 +172,6 @@ impl Bodies {
 
     pub fn cancelled(&self, body: BodyId) -> States {
         self.vitals[body.index()].cancelled
-    }
-
-    /// How far the surface of the nearest burning body is from `point`.
-    pub fn nearest_burning(&self, point: Point) -> f64 {
-        let burning = self.iter().filter(|body| body.states.has(State::Burning));
-        burning
-            .map(|body| (units::distance(point, body.position) - body.radius as f64).max(0.0))
-            .fold(f64::INFINITY, f64::min)
     }
 
     fn insert(&mut self, name: Option<Arc<str>>, tick: Ticks) -> BodyId {

@@ -1,6 +1,8 @@
 //! The first half of the bodies' tick: which of them send anything, and which cells must be published or swept
 //! for their sake. Most bodies are near nothing that sends, and are done with the cells after this.
 
+use std::sync::OnceLock;
+
 use emberfield_layout::{Bands, ChunkPos, LocalBox};
 
 use super::Bodies;
@@ -27,6 +29,8 @@ pub(crate) struct BodyPass {
     pub(super) blocks: Vec<Block>,
     pub(super) grid: Grid,
     pub(super) order: Order,
+    /// The burning bodies, if anyone has asked since a body last changed.
+    pub(super) fires: OnceLock<Grid>,
     /// The changes that hooks and events must follow.
     pub(super) eventful: Vec<Change>,
 }
@@ -69,7 +73,7 @@ pub(super) struct Patch {
 impl BodyPass {
     /// Must be called when anything that a body could notice changes from outside.
     pub fn unsettle(&mut self) {
-        self.settled = false;
+        (self.settled, self.fires) = (false, OnceLock::new());
     }
 
     /// Must be called when the tables change, or the bodies are replaced.

@@ -2,29 +2,18 @@
 
 use std::sync::Mutex;
 
-use emberfield_layout::{Channel, Chunk, ChunkPos, EDGE, LocalBox, LocalCell, Materials};
+use emberfield_layout::{Chunk, ChunkPos, EDGE, LocalBox, Materials};
 use emberfield_scheduler::Scheduler;
 
 use super::Cells;
+use super::start::{Start, range_of};
 use crate::action::Action;
 use crate::chance::{Chance, Lottery, Purpose};
-use crate::command::{Draw, Fill};
+use crate::command::Fill;
 use crate::error::{Error, Result, at_most, in_range};
 use crate::rules::QUANTITIES;
 use crate::simd::prefetch;
-use crate::tables::{Tables, Traits};
-use crate::units::{self, DEGREES};
 use crate::{CellBox, CellPos, MaterialId, World, limits};
-
-/// How the values of cells are set once their materials are.
-#[derive(Clone, Copy)]
-struct Start {
-    /// Whether they keep what is not drawn.
-    keep: bool,
-    /// The ranges that the temperature, water, charge and poison are drawn from.
-    draws: [Option<[i16; 2]>; 4],
-    chance: Chance,
-}
 
 impl Cells {
     /// Runs `edit` in parallel on the part of a box that lies in each of `slots`, with that slot's job.
@@ -282,77 +271,5 @@ fn write_part(
         let mut buffer = vec![MaterialId::AIR; inside.volume() as usize];
         fill(inside, &mut buffer);
         materials.write(part, |start| &buffer[inside.index_of(position.cell(start))..]);
-    }
-}
-
-fn range_of(channel: Channel, key: &str, draw: Draw) -> Result<[i16; 2]> {
-    let [a, b] = match draw {
-        Draw::Exactly(value) => [value; 2],
-        Draw::Between(ends) => ends,
-    };
-    let fixed = |value| match channel {
-        Channel::Heat => in_range(key, value, DEGREES).map(units::heat),
-        _ => in_range(key, value, 0.0..=1.0).map(units::level),
-    };
-    let (a, b) = (fixed(a)?, fixed(b)?);
-    Ok([a.min(b), a.max(b)])
-}
-
-impl Start {
-    fn apply(&self, tables: &Tables, chunk: &mut Chunk, position: ChunkPos, part: LocalBox) {
-        let Chunk { materials, planes } = chunk;
-        let warmest = *tables.surroundings.ambient_range(position.cells()).end();
-        for (channel, plane) in Channel::ALL.into_iter().zip(planes) {
-            let quantity = channel as usize;
-            let is_special = |material| {
-                let traits: &Traits = tables.traits(material);
-                quantity < 4 && traits.fresh(warmest)[quantity] != 0
-                    || channel == Channel::Heat && traits.held_heat.is_some()
-            };
-            let drawn = self.draws.get(quantity).is_some_and(Option::is_some);
-            let any_special = materials.palette().iter().any(|&material| is_special(material));
-            let mut touched = false;
-            for band in part.bands() {
-                if drawn || plane.used().has(band) || any_special && materials.mask(band, is_special).some() {
-                    let mut values = *plane.band(band);
-                    for (row, x) in part.rows(band).flat_map(|row| part.lanes().map(move |x| (row, x))) {
-                        let (cell, value) = (LocalCell::new(band, row, x), &mut values.0[row][x]);
-                        *value = self.value(tables, channel, materials.get(cell), position.cell(cell), *value);
-                    }
-                    if *plane.band(band) != values {
-                        (*plane.band_mut(band), touched) = (values, true);
-                    }
-                }
-            }
-            if touched {
-                plane.shrink(materials.present());
-            }
-        }
-    }
-
-    #[inline]
-    fn value(&self, tables: &Tables, channel: Channel, material: MaterialId, cell: CellPos, old: i16) -> i16 {
-        let (traits, quantity) = (tables.traits(material), channel as usize);
-        let kept = if self.keep { old } else { 0 };
-        let drawn = || {
-            let [low, high] = self.draws[quantity]?;
-            Some(low + self.chance.nth(quantity as u64).at(cell).below((high - low) as u32 + 1) as i16)
-        };
-        match channel {
-            _ if material == MaterialId::VOID => 0,
-            Channel::Heat => {
-                let ambient = tables.surroundings.ambient(cell);
-                let otherwise = || if self.keep { old } else { traits.fresh(ambient)[0] };
-                traits
-                    .held_heat
-                    .or_else(drawn)
-                    .map_or_else(otherwise, |temperature| units::offset(temperature, ambient))
-            }
-            Channel::Water | Channel::Charge | Channel::Poison => {
-                drawn().unwrap_or(kept).max(traits.held[quantity - 1])
-            }
-            Channel::Flame if !traits.flammable => 0,
-            _ => kept,
-        }
     }
 }

@@ -9,6 +9,7 @@ mod hash;
 mod read;
 mod roll;
 mod scatter;
+mod start;
 mod temper;
 mod wake;
 

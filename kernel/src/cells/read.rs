@@ -226,15 +226,17 @@ impl World {
         for slot in self.cells.map.overlapping(cells) {
             let position = self.cells.map.position(slot);
             let Some(part) = cells.within(position) else { continue };
-            self.inspect(slot, part.bands(), |band, masks| {
-                each(position, band, masks[state as usize] & part.mask(band))
-            });
+            let bands = part.bands() & self.cells.may_be_in(slot, state);
+            self.inspect(slot, bands, |band, masks| each(position, band, masks[state as usize] & part.mask(band)));
         }
     }
 
     /// Gives `each` the mask of every state, for each of `bands` that is present.
     fn inspect(&self, slot: u32, bands: Bands, mut each: impl FnMut(usize, &[Mask; State::ALL.len()])) {
         let (chunk, position) = (self.cells.chunk(slot), self.cells.map.position(slot));
+        if !bands.some() {
+            return;
+        }
         let site = Site { tables: &self.tables, position, rain_wet: self.now.sky.is_wet() };
         let exposed = site.rain_wet.then(|| self.now.sky.exposed(position, self.cells.column(position)));
         let mut classifier = Classifier::default();

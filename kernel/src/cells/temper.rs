@@ -117,6 +117,12 @@ impl Cells {
         if self.marks[slot as usize].temper.emits { Bands::ALL } else { self.lively[slot as usize] }
     }
 
+    /// The bands of a chunk that might have a cell in `state`.
+    pub fn may_be_in(&self, slot: u32, state: State) -> Bands {
+        let is_lively = matches!(state, State::Burning | State::Electrified | State::Poisoned);
+        if is_lively && !self.listed[slot as usize].edited { self.lively[slot as usize] } else { Bands::ALL }
+    }
+
     /// The bands of a chunk that might hold a liquid.
     #[inline]
     pub fn may_be_liquid(&self, slot: u32) -> Bands {

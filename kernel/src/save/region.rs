@@ -1,10 +1,10 @@
 //! Unloading a box to bytes and loading it back. Time stands still for it meanwhile, so its timers
 //! are stored as what is left of them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use emberfield_layout::{Channel, Chunk, EDGE, LocalBox};
+use emberfield_layout::{Channel, Chunk, EDGE, Lane, LocalBox};
 use serde::{Deserialize, Serialize};
 
 use super::chunks::{pack_with, unpack_with};
@@ -29,26 +29,37 @@ struct Header {
 
 /// Copies the cells of `part` from one chunk to another, moving smoke from one clock to another.
 fn copy_part(from: &Chunk, to: &mut Chunk, part: LocalBox, [from_tick, to_tick]: [Ticks; 2]) {
+    if !((from.materials.present() | to.materials.present()) & !part.whole_bands()).some() {
+        to.clone_from(from);
+        to.materials.shrink();
+    } else {
+        copy_rows(from, to, part);
+    }
+    let flames = &mut to[Channel::Flame];
+    for band in part.bands() & flames.used() & from.materials.present() {
+        for row in &mut flames.band_mut(band).0[part.rows(band)] {
+            for stamp in row[part.lanes()].iter_mut().filter(|stamp| ![0, LIT].contains(stamp)) {
+                *stamp = smoke_stamp(smoke_end(*stamp, from_tick) - from_tick + to_tick);
+            }
+        }
+    }
+    to.shrink_planes();
+}
+
+fn copy_rows(from: &Chunk, to: &mut Chunk, part: LocalBox) {
     let mut materials = vec![MaterialId::VOID; EDGE.pow(3)];
     let place = |cell: emberfield_layout::LocalCell| (cell.y() * EDGE + cell.z()) * EDGE + cell.x();
     part.row_starts()
         .for_each(|start| from.materials.read_row(start, &mut materials[place(start)..][..part.lanes().count()]));
     to.materials.write(part, |start| &materials[place(start)..]);
     for channel in Channel::ALL {
-        for start in part
-            .row_starts()
-            .filter(|start| (from[channel].used() | to[channel].used()).has(start.band()))
-            .collect::<Vec<_>>()
-        {
-            let present = from.materials.present().has(start.band());
-            let mut row = if present { from[channel].band(start.band()).0[start.row()] } else { [0; EDGE] };
-            for stamp in row.iter_mut().filter(|stamp| channel == Channel::Flame && ![0, LIT].contains(stamp)) {
-                *stamp = smoke_stamp(smoke_end(*stamp, from_tick) - from_tick + to_tick);
+        for band in part.bands() & (from[channel].used() | to[channel].used()) {
+            let rows = if from.materials.present().has(band) { from[channel].band(band) } else { i16::ZERO };
+            for (to, from) in to[channel].band_mut(band).0[part.rows(band)].iter_mut().zip(&rows.0[part.rows(band)]) {
+                to[part.lanes()].copy_from_slice(&from[part.lanes()]);
             }
-            to[channel].band_mut(start.band()).0[start.row()][part.lanes()].copy_from_slice(&row[part.lanes()]);
         }
     }
-    to.shrink_planes();
 }
 
 impl World {
@@ -111,6 +122,7 @@ impl World {
             .commands
             .iter_mut()
             .all(|(wait, command)| *wait < 1 << 62 && command.place().is_some_and(|at| cells.contains(at.from)))
+            && ids.values().collect::<BTreeSet<_>>().len() == ids.len()
             && arriving.is_valid();
         if !sound {
             return Err(damaged("its parts do not fit together"));

@@ -129,6 +129,11 @@ impl Surroundings {
         low..=high
     }
 
+    /// Whether a climate covers any of a box.
+    pub(crate) fn has_climate_in(&self, cells: CellBox) -> bool {
+        self.climates.iter().any(|climate| climate.cells.intersection(cells).is_some())
+    }
+
     /// Whether a cell is in a protected box.
     #[inline]
     pub fn is_protected(&self, cell: CellPos) -> bool {

@@ -15,6 +15,8 @@ const CAUSES: [Option<Cause>; 6] =
     [None, Some(Cause::Host), Some(Cause::Burnt), Some(Cause::Melted), Some(Cause::Frozen), Some(Cause::Blast)];
 /// Bytes for each change, before compression.
 const RECORD: usize = 18;
+/// Records that are taken apart together, while they are in the cache.
+const BATCH: usize = 1024;
 
 /// A cell whose material or visible state changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -31,6 +33,28 @@ pub struct CellChange {
     pub cause: Option<Cause>,
 }
 
+impl CellChange {
+    /// The change from void to a cell with this material and these states.
+    #[inline]
+    pub(super) fn loaded(at: CellPos, material: MaterialId, states: States) -> Self {
+        Self { at, was: MaterialId::VOID, material, states: states & States::VISIBLE, cause: Some(Cause::Host) }
+    }
+
+    /// Its bytes, where the change before it was at `last`.
+    #[inline]
+    fn record(&self, last: CellPos) -> [u8; RECORD] {
+        let mut record = [0; RECORD];
+        for (axis, bytes) in record.as_chunks_mut().0[..3].iter_mut().enumerate() {
+            *bytes = self.at[axis].wrapping_sub(last[axis]).to_le_bytes();
+        }
+        let cause = CAUSES.iter().position(|&cause| cause == self.cause).unwrap_or(0) as u8;
+        record[12..].copy_from_slice(
+            [self.was.0.to_le_bytes(), self.material.0.to_le_bytes(), [self.states.0, cause]].as_flattened(),
+        );
+        record
+    }
+}
+
 /// Changed cells, each once, ordered by y, then z, then x.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Delta {
@@ -40,7 +64,10 @@ pub struct Delta {
 
 impl Delta {
     pub(super) fn new(tick: Ticks, mut changes: Vec<CellChange>) -> Self {
-        changes.sort_by_key(|change| in_order(change.at));
+        // Sorting would first allocate room to merge in.
+        if !changes.is_sorted_by_key(|change| in_order(change.at)) {
+            changes.sort_by_key(|change| in_order(change.at));
+        }
         Self { tick, changes }
     }
 
@@ -83,20 +110,18 @@ impl Delta {
     pub fn to_bytes(&self) -> Vec<u8> {
         pack(Kind::Delta, 1, None, |_| {
             let (count, mut last) = (self.changes.len(), [0; 3]);
-            let mut bytes = vec![0; count * RECORD];
-            for (number, change) in self.changes.iter().enumerate() {
-                let step = [0, 1, 2].map(|axis| change.at[axis].wrapping_sub(last[axis]).to_le_bytes());
-                let cause = CAUSES.iter().position(|&cause| cause == change.cause).unwrap_or(0) as u8;
-                let record =
-                    step.into_iter().flatten().chain(change.was.0.to_le_bytes()).chain(change.material.0.to_le_bytes());
+            let (mut bytes, mut records) = (vec![0; size_of::<Ticks>() + count * RECORD], Vec::new());
+            let (tick, columns) = bytes.split_at_mut(size_of::<Ticks>());
+            tick.copy_from_slice(&self.tick.to_le_bytes());
+            for (first, changes) in (0..).step_by(BATCH).zip(self.changes.chunks(BATCH)) {
+                records.clear();
+                records.extend(changes.iter().map(|change| change.record(std::mem::replace(&mut last, change.at))));
                 // Like bytes of all the records go together, where they compress far better.
-                record
-                    .chain([change.states.0, cause])
-                    .enumerate()
-                    .for_each(|(place, byte)| bytes[place * count + number] = byte);
-                last = change.at;
+                for (place, column) in (0..RECORD).zip(columns.chunks_mut(count)) {
+                    column[first..].iter_mut().zip(&records).for_each(|(byte, record)| *byte = record[place]);
+                }
             }
-            [&self.tick.to_le_bytes()[..], &bytes].concat()
+            bytes
         })
     }
 

@@ -96,12 +96,19 @@ fn compare(
     let mut differences = Vec::new();
     let renamed = !after.materials.palette().starts_with(before.materials.palette());
     for band in before.materials.present() | after.materials.present() {
-        let mut indices = before.materials.index_planes().into_iter().zip(after.materials.index_planes());
-        let rebuilt = renamed
-            || (Bands(before.materials.present().0 ^ after.materials.present().0)).has(band)
-            || indices.any(|(a, b)| a.band(band) != b.band(band));
+        // The cells whose material may differ.
+        let loaded = Bands(before.materials.present().0 ^ after.materials.present().0);
+        let mut rebuilt = if renamed || loaded.has(band) { Mask::ALL } else { Mask::NONE };
+        for (a, b) in before.materials.index_planes().into_iter().zip(after.materials.index_planes()) {
+            if !a.shares_storage_with(b) {
+                rebuilt |= Mask::between(a.band(band), b.band(band));
+            }
+        }
         let mut planes = before.planes.iter().zip(&after.planes);
-        if !(rebuilt || all_bands || planes.any(|(a, b)| !a.shares_storage_with(b) && a.band(band) != b.band(band))) {
+        if !(rebuilt.some()
+            || all_bands
+            || planes.any(|(a, b)| !a.shares_storage_with(b) && a.band(band) != b.band(band)))
+        {
             continue;
         }
         let masks = views.each_mut().map(|View { chunk, site, exposed, classifier }| {
@@ -118,7 +125,7 @@ fn compare(
         let stirred = are_off_rest & !were_off_rest;
         let differ =
             wanted.iter().fold(stirred, |differ, state| differ | masks[0][state as usize] ^ masks[1][state as usize]);
-        for (row, x) in if rebuilt { Mask::ALL } else { differ }.cells() {
+        for (row, x) in (rebuilt | differ).cells() {
             let cell = LocalCell::new(band, row, x);
             let materials = chunks.map(|chunk| chunk.materials.get(cell));
             if differ.has(row, x) || materials[0] != materials[1] {

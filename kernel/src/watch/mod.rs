@@ -10,7 +10,7 @@ pub use delta::{CellChange, Delta, Mirror};
 use frame::Frame;
 use rustc_hash::FxHashMap;
 
-use crate::event::{Cause, Turned};
+use crate::event::{Cause, Turned, in_order};
 use crate::rules::CellEvents;
 use crate::{CellBox, CellPos, EventKind, MaterialId, States, Subject, World, units};
 
@@ -54,31 +54,36 @@ impl World {
 
     /// Every loaded cell of a box, as the delta that turns void into it.
     pub fn keyframe(&self, from: CellPos, to: CellPos) -> Delta {
-        let (cells, mut changes) = (CellBox::new(from, to), Vec::new());
-        let parts = self
-            .cells
-            .map
-            .overlapping(cells)
-            .into_iter()
-            .filter_map(|slot| cells.intersection(self.cells.map.position(slot).cells()));
-        for part in parts {
-            let (mut materials, mut states) =
-                (vec![MaterialId::VOID; part.volume() as usize], vec![States::NONE; part.volume() as usize]);
-            let read = self.read_materials(part.from, part.to, &mut materials).and(self.read_states(
-                part.from,
-                part.to,
-                &mut states,
-            ));
+        let cells = CellBox::new(from, to);
+        let slots = self.cells.map.overlapping(cells).into_iter();
+        let mut parts: Vec<_> =
+            slots.filter_map(|slot| cells.intersection(self.cells.map.position(slot).cells())).collect();
+        parts.sort_unstable_by_key(|part| in_order(part.from));
+        let read = self.scheduler.map(parts.len(), parts.len() as u64 * 20_000, |index| {
+            let (part @ CellBox { from, to }, count) = (parts[index], parts[index].volume() as usize);
+            let (mut materials, mut states) = (vec![MaterialId::VOID; count], vec![States::NONE; count]);
+            let read = self.read_materials(from, to, &mut materials).and(self.read_states(from, to, &mut states));
             read.expect("the slices are as long as the box");
-            let loaded =
-                part.cells().zip(materials).zip(states).filter(|&((_, material), _)| material != MaterialId::VOID);
-            changes.extend(loaded.map(|((at, material), states)| CellChange {
-                at,
-                was: MaterialId::VOID,
-                material,
-                states: states & States::VISIBLE,
-                cause: Some(Cause::Host),
-            }));
+            (part, materials, states)
+        });
+        let loaded =
+            read.iter().flat_map(|(_, materials, _)| materials).filter(|&&material| material != MaterialId::VOID);
+        let mut changes = Vec::with_capacity(loaded.count());
+        // Row by row across the chunks, which is a delta's order.
+        for level in read.chunk_by(|a, b| a.0.from[1] == b.0.from[1]) {
+            for y in level[0].0.from[1]..=level[0].0.to[1] {
+                for strip in level.chunk_by(|a, b| a.0.from[2] == b.0.from[2]) {
+                    for z in strip[0].0.from[2]..=strip[0].0.to[2] {
+                        for (part, materials, states) in strip {
+                            let first = part.index_of([part.from[0], y, z]);
+                            let row = (part.from[0]..part.to[0] + 1).zip(&materials[first..]).zip(&states[first..]);
+                            let row =
+                                row.map(|((x, &material), &states)| CellChange::loaded([x, y, z], material, states));
+                            changes.extend(row.filter(|change| change.material != MaterialId::VOID));
+                        }
+                    }
+                }
+            }
         }
         Delta::new(self.now.tick, changes)
     }

@@ -20,7 +20,7 @@ impl World {
     pub fn temperature_at(&self, position: [f64; 3]) -> Result<f64> {
         let (settings, point) = (&self.rules().settings, self.tables.scale.point("position", position)?);
         let range = self.tables.scale.length(settings.fire_warmth_range);
-        let mut nearest = self.now.bodies.nearest_burning(point).min(range as f64);
+        let mut nearest = self.nearest_burning_body(point, range);
         let around = CellBox::around(units::cell_of(point), (range / PER_CELL) as u32 + 1);
         self.for_each_in_state(State::Burning, around, |chunk, band, burning| {
             for (row, x) in burning.cells() {
