@@ -30,6 +30,19 @@ fn every_member_runs_exactly_once_and_nothing_else_runs() {
 }
 
 #[test]
+fn each_member_comes_with_its_own_companion() {
+    let batch: Vec<u32> = (0..300).step_by(3).collect();
+    for mut scheduler in every_kind() {
+        let (mut items, mut companions) = (Vec::from_iter(1..=300), vec![0; 301]);
+        let mut scratch = vec![(); scheduler.workers()];
+        scheduler.run_with((&mut items, &mut companions), &batch, &mut scratch, LARGE, |_, _, (item, companion), _| {
+            *companion += *item;
+        });
+        assert!((0..).zip(companions).all(|(index, got)| got == if batch.contains(&index) { index + 1 } else { 0 }));
+    }
+}
+
+#[test]
 fn chunks_that_share_a_face_never_run_together() {
     let chunks: Vec<[i32; 3]> = (0..64).map(|n| [n % 4 - 2, n / 4 % 4 - 2, n / 16 - 2]).collect();
     let neighbours = |of: u32| {

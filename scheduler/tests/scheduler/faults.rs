@@ -32,6 +32,13 @@ fn a_batch_whose_tasks_all_panic_leaves_nothing_behind() {
 }
 
 #[test]
+fn too_few_companions_are_refused() {
+    let mut scheduler = Scheduler::new(Threads::Count(1)).unwrap();
+    let run = || scheduler.run_with((&mut [0; 3], &mut [0; 2]), &[2], &mut [()], 0, |_, _, _, _| {});
+    assert_eq!(panic_message(run), "each item needs a companion");
+}
+
+#[test]
 fn a_panic_on_either_side_waits_for_the_other() {
     for panicking in [0, 1] {
         let mut scheduler = Scheduler::new(Threads::Count(2)).unwrap();

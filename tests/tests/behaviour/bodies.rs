@@ -207,6 +207,21 @@ fn a_consumed_body_is_removed_unless_the_setting_keeps_it() {
 }
 
 #[test]
+fn a_body_that_holds_nothing_takes_the_states_of_each_place_that_it_is_moved_to() {
+    let climate = |x: i32, degrees| json!({ "id": format!("at{x}"), "from": [x - 1, -1, -1], "to": [x + 1, 1, 1], "temperature": degrees, "set": true });
+    let climates = [climate(10, 40.0), climate(20, 40.125), climate(30, 2.0), climate(40, 1.875), climate(50, 280.0)];
+    let mut world = void(&json!({ "climate": climates }).to_string());
+    let log = world.ball("wood", [0.0; 3]);
+    for (x, states) in
+        [(10, &[][..]), (20, &[Hot]), (30, &[]), (40, &[Cold]), (0, &[]), (20, &[Hot]), (50, &[Burning, Hot])]
+    {
+        world.move_bodies(&[log], &[[x.into(), 0.0, 0.0]]).unwrap();
+        world.step();
+        assert_eq!(world.states(log).unwrap(), states.iter().copied().collect::<States>(), "at {x}");
+    }
+}
+
+#[test]
 fn a_resting_body_notices_a_change_to_the_cells_round_it() {
     let mut world = air([4, 4, 4], "");
     let walker = world.ball("flesh", [2.0; 3]);

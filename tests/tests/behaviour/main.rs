@@ -2,6 +2,7 @@
 
 mod bodies;
 mod builtin_rules;
+mod bulk;
 mod cost;
 mod definitions;
 mod documents;
@@ -16,6 +17,7 @@ mod heat;
 mod hooks;
 mod limits;
 mod manual;
+mod reach;
 mod selectors;
 mod stage;
 mod timed_fire;

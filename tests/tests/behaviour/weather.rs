@@ -60,6 +60,21 @@ fn a_fire_warms_the_air_by_25_degrees_fading_to_none_at_6_metres() {
 }
 
 #[test]
+fn the_warmth_of_a_body_goes_where_it_goes_and_ends_with_its_fire() {
+    let mut world = void("settings.altitude_cooling = 0");
+    let rag = world.add(json!({ "material": "cloth", "at": [0, 0, 0], "radius": 1, "states": ["burning"] }));
+    let felt = |world: &World| [4.0, 96.0].map(|x| world.temperature_at([x, 0.0, 0.0]).unwrap());
+    assert_eq!(felt(&world), [30.5, 18.0]);
+    let start = world.snapshot();
+    world.move_bodies(&[rag], &[[100.0, 0.0, 0.0]]).unwrap();
+    assert_eq!(felt(&world), [18.0, 30.5]);
+    world.run(10 * SECOND);
+    assert_eq!(felt(&world), [18.0, 18.0]);
+    world.restore(&start);
+    assert_eq!(felt(&world), [30.5, 18.0]);
+}
+
+#[test]
 fn rain_ends_an_open_grass_fire_and_not_one_under_a_roof() {
     for roofed in [false, true] {
         let mut world = plain(24, "");
