@@ -33,8 +33,9 @@ pub const WORKLOADS: &[Workload] = &[
         items: MEDIUM_CELLS,
         prepare: || Box::new(|| time(|| forest(MEDIUM, 0, 2))),
     },
-    Workload { name: "edits/and-waking", items: EDITS, prepare: || edits(Phase::Plan) },
-    Workload { name: "edits/and-their-tick", items: EDITS, prepare: || edits(Phase::Events) },
+    Workload { name: "edits/and-waking", items: EDITS, prepare: || edits(Phase::Plan, false) },
+    Workload { name: "edits/first-and-waking", items: EDITS, prepare: || edits(Phase::Plan, true) },
+    Workload { name: "edits/and-their-tick", items: EDITS, prepare: || edits(Phase::Events, false) },
     Workload { name: "save", items: MEDIUM_CELLS, prepare: save },
     Workload { name: "load", items: MEDIUM_CELLS, prepare: load },
 ];
@@ -95,11 +96,19 @@ fn wildfire(threads: usize) -> Job {
     stepping(world, TICKS, 1, |world| assert!(!world.is_at_rest()))
 }
 
-/// Sets scattered cells and steps. The time runs until `last` ends.
-fn edits(last: Phase) -> Job {
+/// Sets scattered cells and steps. The time runs until `last` ends. Edits pile up from job to job, unless each is to be
+/// the `first` in its forest, where most must give a band storage of its own.
+fn edits(last: Phase, first: bool) -> Job {
     let (mut world, mut done) = (at_rest(MEDIUM), 0);
     let stone = world.material("stone").expect("stone is built in");
+    let untouched = world.save().expect("the world is whole");
     Box::new(move || {
+        if first {
+            world.load_save(&untouched).expect("the save is whole");
+            while !world.is_at_rest() {
+                world.step();
+            }
+        }
         let place = |edit| {
             [scatter(3 * edit, MEDIUM), scatter(3 * edit + 1, 64), scatter(3 * edit + 2, MEDIUM)]
                 .map(|part| part as i32)

@@ -210,33 +210,38 @@ impl Diffusion {
             true => (plane.band_mut_with(band, band + 2), &self.factors[(band + 2) % 4][0]),
             false => ((plane.band_mut(band), i16::ZERO), i16::ZERO),
         };
-        let (mut north, mut here, mut own) =
-            (load(simd, first_north), load(simd, &heat.0[0]), load(simd, &factor.0[0]));
-        for row in 0..ROWS {
-            ahead.fetch(row);
-            let (next, next_factor, south, east) = match row + 1 {
-                ROWS => (
-                    here,
-                    own,
-                    load(simd, last_south),
-                    flux::<S, STEEP>(here, here.east_of(0), own.min(own.east_of(0))),
-                ),
-                after => {
-                    let (next, next_factor) = (load(simd, &heat.0[after]), load(simd, &factor.0[after]));
-                    let east = load_from(simd, &heat.cells()[row * EDGE + 1..]);
-                    let east =
-                        flux::<S, STEEP>(here, east, own.min(load_from(simd, &factor.cells()[row * EDGE + 1..])));
-                    (next, next_factor, flux::<S, STEEP>(here, next, own.min(next_factor)), east)
-                }
-            };
-            let west = east.west_of(splat_pair(simd, wests.as_chunks().0[row]));
-            let east = last_lane.select(splat_pair(simd, easts.as_chunks().0[row]), east);
-            let top = flux::<S, STEEP>(here, load(simd, &above.0[row]), own.min(&factor_above.0[row]));
-            let inflow = (east - west) + (top - &vertical.0[row]) + (south - north);
-            top.store(&mut vertical.0[row]);
-            advance(here, inflow, &cooling.0[row], &response.0[row], dither).store(&mut heat.0[row]);
-            (north, here, own) = (south, next, next_factor);
+        let mut north = load(simd, first_north);
+        // Only `north` is kept from row to row: more would not fit in the registers of AVX2.
+        macro_rules! finish_row {
+            ($row:expr, |$here:ident, $own:ident| $east:expr, $south:expr) => {{
+                ahead.fetch($row);
+                let ($here, $own) = (load(simd, &heat.0[$row]), load(simd, &factor.0[$row]));
+                let (east, south) = ($east, $south);
+                let west = east.west_of(splat_pair(simd, wests.as_chunks().0[$row]));
+                let east = last_lane.select(splat_pair(simd, easts.as_chunks().0[$row]), east);
+                let top = flux::<S, STEEP>($here, load(simd, &above.0[$row]), $own.min(&factor_above.0[$row]));
+                let inflow = (east - west) + (top - &vertical.0[$row]) + (south - std::mem::replace(&mut north, south));
+                top.store(&mut vertical.0[$row]);
+                advance($here, inflow, &cooling.0[$row], &response.0[$row], dither).store(&mut heat.0[$row]);
+            }};
         }
+        macro_rules! toward {
+            ($here:ident, $own:ident, $cell:expr) => {
+                flux::<S, STEEP>(
+                    $here,
+                    load_from(simd, &heat.cells()[$cell..]),
+                    $own.min(load_from(simd, &factor.cells()[$cell..])),
+                )
+            };
+        }
+        for row in 0..ROWS - 1 {
+            finish_row!(row, |here, own| toward!(here, own, row * EDGE + 1), toward!(here, own, (row + 1) * EDGE));
+        }
+        finish_row!(
+            ROWS - 1,
+            |here, own| flux::<S, STEEP>(here, here.east_of(0), own.min(own.east_of(0))),
+            load(simd, last_south)
+        );
     }
 }
 
