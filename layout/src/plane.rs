@@ -43,13 +43,13 @@ impl<T: Lane> Pool<T> {
 
     #[cold]
     fn store(&mut self, missing: Bands) {
-        let [first, added] = &mut self.parts;
+        let [_, added] = &mut self.parts;
         if added.len() + missing.size() > added.capacity() {
-            added.reserve_exact((missing.size() + 1 + added.len() / 2).min((!self.stored).size()));
+            added.reserve_exact((missing.size() + 3 + added.len() / 2).min((!self.stored).size()));
         }
         for band in missing {
             self.places[band] = ADDED + added.len() as u8;
-            added.push(first[0]);
+            added.push(Band::splat(self.filler));
         }
         self.stored |= missing;
     }

@@ -68,7 +68,7 @@ struct Marks {
 }
 
 /// Whether a chunk is in each of the lists of [`Cells`].
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 struct Listed {
     edited: bool,
     unarchived: bool,

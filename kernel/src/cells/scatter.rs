@@ -2,7 +2,7 @@
 
 use emberfield_layout::{Channel, ChunkPos, LocalCell};
 
-use super::{Cells, Listed, Marks, Slot, Stir, impose_holds};
+use super::{Cells, Marks, Slot, Stir, impose_holds};
 use crate::error::{Result, at_most};
 use crate::simd::prefetch;
 use crate::tables::Tables;
@@ -14,6 +14,8 @@ const BATCH: usize = 32;
 const SHARES: usize = 64;
 /// Rough nanoseconds for a cell.
 const COST: u64 = 80;
+/// In place of the slot of a chunk that does not exist yet.
+const NEW: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Default)]
 struct Edit {
@@ -28,22 +30,20 @@ struct Share<'a> {
     slots: &'a mut [Slot],
     marks: &'a mut [Marks],
     edits: &'a [Edit],
+    /// Afterwards, the slots that were edited, lowest first.
+    edited: Vec<u32>,
 }
 
 impl Cells {
-    /// Puts the chunk that holds `cell` in every list that an edit does, and returns its slot.
+    /// Puts a chunk in every list that an edit does.
     #[inline]
-    fn enlist(&mut self, cell: CellPos) -> u32 {
-        let slot = self.ensure(ChunkPos::of(cell));
-        if self.listed[slot as usize] != (Listed { edited: true, unarchived: true, changed: true }) {
-            self.list_edited(slot);
-            self.list_unarchived(slot);
-            self.looks_changed(slot);
-        }
+    fn enlist(&mut self, slot: u32) {
+        self.list_edited(slot);
+        self.list_unarchived(slot);
+        self.looks_changed(slot);
         if self.sky_matters {
             self.sky_changed(slot);
         }
-        slot
     }
 }
 
@@ -68,14 +68,23 @@ impl World {
     /// Sets one cell.
     #[inline]
     pub(crate) fn put(&mut self, cell: CellPos, material: MaterialId, keep_state: bool) {
-        let slot = self.cells.enlist(cell);
+        let slot = self.cells.ensure(ChunkPos::of(cell));
+        self.cells.enlist(slot);
         let chunk = (&mut self.cells.slots[slot as usize], &mut self.cells.marks[slot as usize]);
         set(chunk, &self.tables, Edit { slot, cell, material }, keep_state);
     }
 
     fn scatter(&mut self, edits: &[(CellPos, MaterialId)], keep_state: bool) {
         let Self { cells, tables, scheduler, .. } = self;
-        let slots: Vec<u32> = edits.iter().map(|&(cell, _)| cells.enlist(cell)).collect();
+        let mut slots = vec![NEW; edits.len()];
+        let mut runs: Vec<_> = slots.chunks_mut(8 * BATCH).zip(edits.chunks(8 * BATCH)).collect();
+        scheduler.for_each(&mut runs, edits.len() as u64 * COST / 4, |_, (slots, edits)| {
+            let slot_of = |&(cell, _)| cells.map.slot(ChunkPos::of(cell)).unwrap_or(NEW);
+            slots.iter_mut().zip(*edits).for_each(|(slot, edit)| *slot = slot_of(edit));
+        });
+        for (slot, &(cell, _)) in slots.iter_mut().zip(edits).filter(|(slot, _)| **slot == NEW) {
+            *slot = cells.ensure(ChunkPos::of(cell));
+        }
         let shift = cells.slots.len().div_ceil(SHARES).next_power_of_two().ilog2();
         // A counting sort, which leaves the end of each share in `next`.
         let (mut next, mut dealt) = ([0; SHARES + 1], vec![Edit::default(); edits.len()]);
@@ -89,10 +98,12 @@ impl World {
         let runs = cells.slots.chunks_mut(1 << shift).zip(cells.marks.chunks_mut(1 << shift)).enumerate();
         let shares = runs.map(|(share, (slots, marks))| {
             let edits = &dealt[share.checked_sub(1).map_or(0, |before| next[before])..next[share]];
-            Share { first: share << shift, slots, marks, edits }
+            Share { first: share << shift, slots, marks, edits, edited: Vec::new() }
         });
         let mut shares: Vec<_> = shares.filter(|share| !share.edits.is_empty()).collect();
         scheduler.for_each(&mut shares, edits.len() as u64 * COST, |_, share| share.apply(tables, keep_state));
+        let edited: Vec<_> = shares.into_iter().map(|share| share.edited).collect();
+        edited.into_iter().flatten().for_each(|slot| cells.enlist(slot));
     }
 }
 
@@ -119,6 +130,9 @@ impl Share<'_> {
                 set((&mut self.slots[place(edit)], &mut self.marks[place(edit)]), tables, *edit, keep_state);
             }
         }
+        self.edited.extend(self.edits.iter().map(|edit| edit.slot));
+        self.edited.sort_unstable();
+        self.edited.dedup();
     }
 }
 

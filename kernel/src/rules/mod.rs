@@ -177,6 +177,7 @@ impl Rules {
     }
 
     /// The material with this id.
+    #[inline]
     pub fn material_by_id(&self, id: MaterialId) -> Option<&Material> {
         self.materials.get(usize::from(id.0))?.as_ref()
     }
