@@ -10,7 +10,7 @@ use super::grid::Grid;
 use super::kind::Kind;
 use super::reach::Sphere;
 use super::setting::Setting;
-use super::sight::is_shielded;
+use super::sight::Sight;
 use super::survey::{BODY_COST, Block, BodyPass, Visit};
 use super::{Bodies, FINE, Vitals};
 use crate::cells::Cells;
@@ -163,7 +163,7 @@ impl<'a> Scene<'a> {
             }
             let (index, behaviour) = (index as usize, self.kinds[kind as usize].when(states));
             (inbox.signals, inbox.liquid, inbox.fire) = (0, None, None);
-            self.hear_bodies(index, behaviour.hears, sphere, &mut inbox);
+            self.hear_bodies(index, behaviour.hears, sphere, &mut block.sight, &mut inbox);
             if let Some(patches) = surroundings.split_off(..patches.into()).filter(|patches| !patches.is_empty()) {
                 let (range, sight) = (behaviour.cell_range, &mut block.sight);
                 let mut contact =
@@ -230,13 +230,13 @@ impl<'a> Scene<'a> {
     }
 
     #[inline]
-    fn hear_bodies(&self, index: usize, hears: u64, sphere: Sphere, inbox: &mut Inbox<'a>) {
+    fn hear_bodies(&self, index: usize, hears: u64, sphere: Sphere, sight: &mut Sight, inbox: &mut Inbox<'a>) {
         for other in self.grid.near(sphere).filter(|other| other.index as usize != index && other.signals & hears != 0)
         {
             let gap =
                 units::distance(sphere.centre, other.sphere.centre) - (sphere.radius + other.sphere.radius) as f64;
             let [here, there] = [sphere, other.sphere].map(|sphere| units::cell_of(sphere.centre));
-            if gap > other.range as f64 || is_shielded(self.cells, self.tables, here, there) {
+            if gap > other.range as f64 || sight.is_shielded(self.cells, self.tables, here, there) {
                 continue;
             }
             for signal in Bands(other.signals & hears) {

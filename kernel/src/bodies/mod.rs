@@ -26,7 +26,7 @@ pub use hooks::{Enter, Strike};
 pub use query::{Body, Modifiers};
 use reach::Sphere;
 use serde::{Deserialize, Serialize};
-pub(crate) use sight::is_shielded;
+pub(crate) use sight::Sight;
 pub(crate) use survey::BodyPass;
 
 use crate::chance::{fold, hash_bytes};

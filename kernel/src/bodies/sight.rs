@@ -13,38 +13,10 @@ use crate::{CellBox, CellPos};
 /// Between cells further apart than this along an axis, only the straightest path is tried.
 const WIDEST: usize = 127;
 
-/// Whether two cells are shielded from each other. The two themselves do not count as walls.
-pub(crate) fn is_shielded(cells: &Cells, tables: &Tables, from: CellPos, to: CellPos) -> bool {
-    let (span, mut cell) = (CellBox::new(from, to), from);
-    let size = span.size();
-    // Most paths are open, so try one before all: always along the axis with the most of its way to go.
-    loop {
-        let left = [0, 1, 2].map(|axis| f64::from(to[axis].abs_diff(cell[axis])) / size[axis] as f64);
-        let axis = if left[0] >= left[1].max(left[2]) { 0 } else { 1 + usize::from(left[2] > left[1]) };
-        cell[axis] += (to[axis] - cell[axis]).signum();
-        if cell == to {
-            return false;
-        } else if tables.traits(cells.material(cell)).wall {
-            break;
-        }
-    }
-    if size.iter().any(|&edge| edge > WIDEST) {
-        return true;
-    }
-    let mut sight = Sight::default();
-    sight.clear(span);
-    cells.visit(span, |slot, position, part| {
-        let walls = |band| cells.chunk(slot).materials.mask(band, |material| tables.traits(material).wall);
-        sight.add_walls((position, part), Bands::ALL, walls);
-    });
-    sight.look_from(from);
-    sight.strip(to).as_array()[0] & Mask::bit(to[2] as usize % ROWS) == 0
-}
-
 /// The cells of a box that are not shielded from one cell in it. It is given walls, and then an eye.
 ///
 /// As in a [`Mask`], a lane stands for the 16 cells along z that are in one band. A *tile* is a strip of such lanes.
-pub(super) struct Sight {
+pub(crate) struct Sight {
     area: CellBox,
     /// Tiles along x and z.
     tiles: [usize; 2],
@@ -88,9 +60,36 @@ fn southward(tile: i16x8, rows: u32) -> i16x8 {
 }
 
 impl Sight {
+    /// Whether two cells are shielded from each other. The two themselves do not count as walls.
+    pub fn is_shielded(&mut self, cells: &Cells, tables: &Tables, from: CellPos, to: CellPos) -> bool {
+        let (span, mut cell) = (CellBox::new(from, to), from);
+        let size = span.size();
+        // Most paths are open, so try one before all: always along the axis with the most of its way to go.
+        loop {
+            let left = [0, 1, 2].map(|axis| f64::from(to[axis].abs_diff(cell[axis])) / size[axis] as f64);
+            let axis = if left[0] >= left[1].max(left[2]) { 0 } else { 1 + usize::from(left[2] > left[1]) };
+            cell[axis] += (to[axis] - cell[axis]).signum();
+            if cell == to {
+                return false;
+            } else if tables.traits(cells.material(cell)).wall {
+                break;
+            }
+        }
+        if size.iter().any(|&edge| edge > WIDEST) {
+            return true;
+        }
+        self.clear(span);
+        cells.visit(span, |slot, position, part| {
+            let walls = |band| cells.chunk(slot).materials.mask(band, |material| tables.traits(material).wall);
+            self.add_walls((position, part), Bands::ALL, walls);
+        });
+        self.look_from(from);
+        self.strip(to).as_array()[0] & Mask::bit(to[2] as usize % ROWS) == 0
+    }
+
     /// Starts on a box, with no walls in it.
     #[inline]
-    pub fn clear(&mut self, area: CellBox) {
+    pub(super) fn clear(&mut self, area: CellBox) {
         let [width, height, _] = area.size();
         (self.area, self.tiles) =
             (area, [width.div_ceil(STRIP), ((area.to[2] >> 4) - (area.from[2] >> 4) + 1) as usize]);
@@ -102,7 +101,7 @@ impl Sight {
 
     /// Adds the `walls` that are in `part` of a chunk, where only `bands` have any.
     #[inline]
-    pub fn add_walls<M: Borrow<Mask>>(
+    pub(super) fn add_walls<M: Borrow<Mask>>(
         &mut self,
         (position, part): (ChunkPos, LocalBox),
         bands: Bands,
@@ -117,7 +116,7 @@ impl Sight {
         }
     }
 
-    pub fn look_from(&mut self, eye: CellPos) {
+    pub(super) fn look_from(&mut self, eye: CellPos) {
         let (CellBox { from, to }, [width, depth], place) = (self.area, self.tiles, self.place(eye));
         let (eye_x, eye_row) = ((eye[0] - from[0]) as usize, Mask::bit(eye[2] as usize % ROWS));
         let (eye_y, eye_z) = ((eye[1] - from[1]) as usize, ((eye[2] >> 4) - (from[2] >> 4)) as usize);
@@ -169,7 +168,7 @@ impl Sight {
 
     /// What is seen of the lanes from that of `first` eastward. Those outside the box mean nothing.
     #[inline]
-    pub fn strip(&self, first: CellPos) -> i16x8 {
+    pub(super) fn strip(&self, first: CellPos) -> i16x8 {
         strip_of(&self.seen, self.place(first))
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::World;
-use crate::bodies::is_shielded;
+use crate::bodies::Sight;
 use crate::error::Result;
 use crate::units::{self, PER_CELL};
 use crate::{CellBox, CellPos, MaterialId, State, States, Subject};
@@ -121,6 +121,6 @@ impl World {
             .filter(|body| body.states.has(State::Burning))
             .map(|body| units::cell_of(body.position));
         let mut fires = burning.chain(bodies).filter(|&other| in_reach(other)).peekable();
-        fires.peek().is_some() && fires.all(|fire| is_shielded(&self.cells, &self.tables, cell, fire))
+        fires.peek().is_some() && fires.all(|fire| Sight::default().is_shielded(&self.cells, &self.tables, cell, fire))
     }
 }

@@ -56,6 +56,9 @@ fn a_steady_tick_allocates_nothing() {
     world.lay([63, 2, 31], [64, 2, 32], "log");
     world.ignite(emberfield::command::Target::around([64, 2, 32], 1)).unwrap();
     let swimmer = world.ball("flesh", [30.0, 1.5, 30.0]);
+    world.add(json!({ "material": "wood", "at": [80.5, 2.5, 80.5], "states": ["burning"], "fixed": true }));
+    world.lay([81, 2, 79], [81, 4, 81], "stone");
+    world.ball("flesh", [82.5, 2.5, 80.5]);
     world.run(90 * SECOND);
     let tick = |tick| {
         world.move_bodies(&[swimmer], &[[30.0 + f64::from(tick % 2), 1.5, 30.0]]).unwrap();
