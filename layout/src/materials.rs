@@ -204,8 +204,8 @@ impl Materials {
             let [mut low, mut high] = [*self.low.band(band), *self.high.band(band)];
             for row in part.rows(band) {
                 let indices = finder.enlist_row(&mut self.palette, &rows[row]);
-                for (bytes, shift) in [(&mut low.0[row], 0), (&mut high.0[row], 8)] {
-                    *bytes = std::array::from_fn(|x| bytes[x] & kept[x] | (indices[x] >> shift) as u8 & !kept[x]);
+                for (bytes, indices) in [(&mut low.0[row], &indices[0]), (&mut high.0[row], &indices[1])] {
+                    *bytes = std::array::from_fn(|x| bytes[x] & kept[x] | indices[x] & !kept[x]);
                 }
             }
             for (plane, bytes) in [(&mut self.low, &low), (&mut self.high, &high)] {

@@ -1,7 +1,7 @@
 //! Finding the place of a material, or of a row of them, in a chunk's palette.
 
 use smallvec::SmallVec;
-use wide::i16x8;
+use wide::{i16x8, u8x16};
 
 use crate::{EDGE, MaterialId, Row};
 
@@ -19,20 +19,23 @@ pub(crate) fn enlist(palette: &mut Palette, material: MaterialId) -> u16 {
 /// Up to this many entries, comparing a whole row with each is quicker than looking each cell up.
 const SHORT: usize = 16;
 
-/// The place of each cell of a row, if all are in the palette.
+/// The place of each cell of a row, if all are in the palette and have ids that fit a byte.
 #[inline(always)]
-fn compare_row(palette: &[MaterialId], row: &Row<MaterialId>) -> Option<Row<u16>> {
-    let cells: [i16x8; 4] = bytemuck::cast(*row);
-    // A cell's count is that of the entries from its own on, and so zero if it has none.
-    let (mut found, mut counts) = ([i16x8::ZERO; 4], [i16x8::ZERO; 4]);
-    for material in palette.iter().map(|material| i16x8::splat(material.0 as i16)) {
-        for part in 0..4 {
-            found[part] |= cells[part].simd_eq(material);
-            counts[part] += found[part];
+fn compare_row(palette: &[MaterialId], row: &Row<MaterialId>) -> Option<Row<u8>> {
+    let [a, b, c, d]: [i16x8; 4] = bytemuck::cast(*row);
+    let cells = [u8x16::narrow_i16x8(a, b), u8x16::narrow_i16x8(c, d)];
+    // Each cell's place falls by one for each entry from its own on.
+    let (mut found, mut places) = ([u8x16::ZERO; 2], [u8x16::splat(palette.len() as u8); 2]);
+    for material in palette {
+        for half in 0..2 {
+            if let Ok(id) = u8::try_from(material.0) {
+                found[half] |= cells[half].simd_eq(u8x16::splat(id));
+            }
+            places[half] += found[half];
         }
     }
-    let places = counts.map(|minus_count| i16x8::splat(palette.len() as i16) + minus_count);
-    (found[0] & found[1] & found[2] & found[3]).all().then(|| bytemuck::cast(places))
+    let fits = (a | b | c | d) & i16x8::splat(!0xff) == i16x8::ZERO;
+    (fits && found[0] & found[1] == u8x16::splat(u8::MAX)).then(|| bytemuck::cast(places))
 }
 
 /// Remembers places in one palette by a material's low byte, to save searching for each cell.
@@ -52,14 +55,15 @@ impl Finder {
         Self { materials: std::array::from_fn(|slot| MaterialId(slot as u16 + 1)), places: [0; 256] }
     }
 
-    /// [`enlist`] for each cell of a row.
+    /// [`enlist`] for each cell of a row: the low bytes of the places, and the high ones.
     #[inline(always)]
-    pub fn enlist_row(&mut self, palette: &mut Palette, row: &Row<MaterialId>) -> Row<u16> {
+    pub fn enlist_row(&mut self, palette: &mut Palette, row: &Row<MaterialId>) -> [Row<u8>; 2] {
         if row.iter().fold(0, |differs, cell| differs | cell.0 ^ row[0].0) == 0 {
-            return [self.enlist(palette, row[0]); EDGE];
+            let [low, high] = self.enlist(palette, row[0]).to_le_bytes();
+            return [[low; EDGE], [high; EDGE]];
         }
         if let Some(places) = (palette.len() <= SHORT).then(|| compare_row(palette, row)).flatten() {
-            return places;
+            return [places, [0; EDGE]];
         }
         // Guessing the whole row and then checking it needs no branch for each cell.
         let (mut places, mut missed) = ([0; EDGE], 0);
@@ -70,7 +74,7 @@ impl Finder {
         if missed != 0 {
             places.iter_mut().zip(row).for_each(|(place, &material)| *place = self.enlist(palette, material));
         }
-        places
+        [places.map(|place| place as u8), places.map(|place| (place >> 8) as u8)]
     }
 
     #[inline]

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use emberfield_layout::{Bands, Channel, Chunk, ChunkPos, EDGE, LocalBox, LocalCell, Mask};
+use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, EDGE, LocalBox, LocalCell, Mask};
 use serde::Serialize;
 
 use super::fill::check_length;
 use crate::checks::LIT;
 use crate::error::Result;
+use crate::simd::{Lookup, dispatch, expand};
 use crate::sweep::{Classifier, Site};
 use crate::tables::{Readings, Tables, Traits};
 use crate::units::{self, FULL};
@@ -122,7 +123,15 @@ impl World {
     pub fn read_materials(&self, from: CellPos, to: CellPos, out: &mut [MaterialId]) -> Result<()> {
         self.read(CellBox::new(from, to), out, MaterialId::VOID, |slot, part, rows| {
             let materials = &self.cells.chunk(slot).materials;
-            part.row_starts().for_each(|start| materials.read_row(start, rows.row(start)));
+            let (mut ids, mut looked_up) = (Lookup::default(), [Band::default()]);
+            ids.fill(materials.palette().iter().map(|material| material.0 as i16));
+            for band in part.bands() & materials.present() {
+                dispatch!(self.level, simd => expand(simd, materials, band, [&ids], &mut looked_up));
+                for row in part.rows(band) {
+                    let out = rows.row(LocalCell::new(band, row, *part.lanes().start()));
+                    out.copy_from_slice(bytemuck::cast_slice(&looked_up[0].0[row][part.lanes()]));
+                }
+            }
         })
     }
 
@@ -152,7 +161,7 @@ impl World {
             _ => 1.0,
         };
         self.read(CellBox::new(from, to), out, 0.0, |slot, part, rows| {
-            let mut base = emberfield_layout::Band::default();
+            let mut base = Band::default();
             for band in part.bands() {
                 if channel == Channel::Heat {
                     super::ambient_of_band(&self.tables.surroundings, self.cells.map.position(slot), band, &mut base);

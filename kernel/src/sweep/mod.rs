@@ -49,7 +49,7 @@ use crate::weather::Sky;
 /// Rough nanoseconds for a band, so that the scheduler can tell what is worth sharing out.
 const SWEEP_COST: u64 = 500;
 /// The same for a chunk: to keep it published, to publish it afresh, and to shrink it.
-const PUBLISH_COST: u64 = 100;
+const PUBLISH_COST: u64 = 250;
 const CLASSIFY_COST: u64 = 3000;
 const SHRINK_COST: u64 = 5000;
 
