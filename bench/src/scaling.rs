@@ -1,5 +1,5 @@
 //! Times each feature once in a burning forest of an odd size, and in one ten times as large with ten times the fires.
-//! Nothing is tuned to these: they are for finding what is slow, and what grows faster than its job.
+//! These are for finding what is slow, and what grows faster than its job.
 
 use std::cell::LazyCell;
 use std::time::Duration;
