@@ -70,12 +70,19 @@ fn a_keyframe_has_each_loaded_cell_of_its_box_in_order() {
 #[test]
 fn a_count_finds_every_cell_in_a_state_before_and_after_the_next_tick() {
     let mut world = ruin();
-    for (cell, material) in [([39, 21, 34], "torch"), ([-36, 36, -4], "battery"), ([35, 36, -4], "poison")] {
+    // These go where nothing was going on.
+    world.lay([100, 0, 0], [103, 15, 3], "stone");
+    world.step();
+    for (cell, material) in [([101, 1, 1], "torch"), ([101, 7, 1], "battery"), ([101, 13, 1], "poison")] {
         world.place(cell, material);
     }
     for _ in 0..2 {
         for state in [State::Burning, State::Electrified, State::Poisoned, State::Wet] {
-            let expected = CELLS.cells().filter(|&cell| world.is(cell, state)).count() as u64;
+            let expected = CELLS
+                .union(CellBox::new([100, 0, 0], [103, 15, 3]))
+                .cells()
+                .filter(|&cell| world.is(cell, state))
+                .count() as u64;
             assert!(expected > 0 && world.cells_in(state) == expected, "{state:?}");
         }
         world.step();

@@ -139,11 +139,13 @@ fn a_body_gets_the_sum_of_the_cells_that_reach_it() {
 
 #[test]
 fn each_body_in_a_crowd_hears_each_other_once() {
-    for seed in 0..8 {
+    for seed in 0..24 {
+        // With one source the grid has few lists, so its buckets share them.
+        let period = [600, 600, 600, 600, 20, 1][seed as usize % 6];
         let (fumes, mut world) = (Fumes::drawn(seed), Fumes::drawn(seed).world());
         let place =
             |body: u64| [0, 1, 2].map(|axis| f64::from(draw(seed, 10 + 3 * body + axis, 30_000)) * 0.0007 - 10.0);
-        let (radius, is_source) = (|body| [0.2, 0.5, 1.4][body as usize % 3], |body| body % (1 + 20 * seed) == 0);
+        let (radius, is_source) = (|body| [0.2, 0.5, 1.4][body as usize % 3], |body| body % period == 0);
         let material = |body| if is_source(body) { "vent" } else { "flesh" };
         let add = |body| world.add(json!({ "material": material(body), "at": place(body), "radius": radius(body) }));
         let ids: Vec<_> = (0..600).map(add).collect();
