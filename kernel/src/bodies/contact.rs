@@ -20,8 +20,9 @@ pub(super) struct Contact<'a, 'b> {
     pub cells: &'a Cells,
     pub published: &'a [Option<Box<Published>>],
     pub sphere: Sphere,
-    /// The furthest that it sends or hears, and the cells within that.
+    /// The furthest that it sends or hears.
     pub range: i64,
+    /// The cells within that.
     pub patches: &'b [Patch],
     pub sight: &'b mut Sight,
     /// Whether `sight` is this body's. Walls are looked for only when they might matter.

@@ -78,7 +78,7 @@ impl Start {
         values: &mut Band,
     ) {
         let varies = self.draws.get(channel as usize).is_some_and(|draw| draw.is_some_and(|[low, high]| low != high))
-            || channel == Channel::Heat && tables.surroundings.has_climate_in(position.cells());
+            || channel == Channel::Heat && tables.surroundings.climates_in(position.cells()).next().is_some();
         if varies || materials.palette().len() > FEW || !materials.present().has(band) {
             for (row, x) in part.rows(band).flat_map(|row| part.lanes().map(move |x| (row, x))) {
                 let (cell, value) = (LocalCell::new(band, row, x), &mut values.0[row][x]);

@@ -9,7 +9,6 @@ use crate::tables::{Dither, Gain};
 use crate::units::{FULL_WEIGHT, Heat, Level, OFFSETS};
 
 /// The cells that a step acts on, and how strongly.
-#[derive(Clone)]
 pub(super) enum Targets<'a, S: Simd> {
     /// All, each from one source. It must do nothing to a zero, since some may be void.
     Everything,

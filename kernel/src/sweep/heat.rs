@@ -33,7 +33,7 @@ pub(crate) struct Diffusion {
 #[derive(Default)]
 pub(crate) struct Thermal {
     traits: [Band; 2],
-    pub band: Option<usize>,
+    band: Option<usize>,
 }
 
 impl Thermal {

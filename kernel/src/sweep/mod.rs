@@ -175,7 +175,7 @@ impl Sweeper {
     pub fn sweep(&mut self, cells: &mut Cells, scheduler: &mut Scheduler, now: Tick<'_>) {
         let (mut bands, active) = ([0; COLOURS], &self.plan.active);
         self.batches.iter_mut().for_each(Vec::clear);
-        for &slot in self.plan.swept.iter().filter(|&&slot| active.bands(slot).some()) {
+        for &slot in &self.plan.swept {
             let colour = colour(cells.map.position(slot).0);
             self.batches[colour].push(slot);
             bands[colour] += active.bands(slot).size() as u64;
@@ -198,7 +198,7 @@ impl Sweeper {
         }
         let [asleep, _] = &mut self.batches;
         asleep.clear();
-        for &slot in self.plan.swept.iter().filter(|&&slot| self.plan.active.bands(slot).some()) {
+        for &slot in &self.plan.swept {
             let Report { contents, changes } = self.reports[slot as usize];
             if changes.values {
                 cells.swept(slot, contents, tables);

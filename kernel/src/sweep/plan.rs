@@ -46,6 +46,7 @@ impl Plan {
                 false => Stir::whole(bands).spread(needed, cells.map.neighbours(slot), program.reach),
             }
         });
+        swept.retain(|&slot| active.bands(slot).some());
         needed.sorted(involved);
     }
 

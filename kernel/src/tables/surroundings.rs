@@ -122,16 +122,15 @@ impl Surroundings {
     /// A range that holds the ambient temperature of every cell in a box.
     pub(crate) fn ambient_range(&self, cells: CellBox) -> RangeInclusive<Heat> {
         let (bottom, top) = (self.ambient_at_height(cells.from[1]), self.ambient_at_height(cells.to[1]));
-        let climates = self.climates.iter().filter(|climate| climate.cells.intersection(cells).is_some());
-        let (low, high) = climates.fold((bottom.min(top), bottom.max(top)), |(low, high), climate| {
+        let (low, high) = self.climates_in(cells).fold((bottom.min(top), bottom.max(top)), |(low, high), climate| {
             (low.min(climate.alter(low)), high.max(climate.alter(high)))
         });
         low..=high
     }
 
-    /// Whether a climate covers any of a box.
-    pub(crate) fn has_climate_in(&self, cells: CellBox) -> bool {
-        self.climates.iter().any(|climate| climate.cells.intersection(cells).is_some())
+    /// The climates that cover any of a box.
+    pub(crate) fn climates_in(&self, cells: CellBox) -> impl Iterator<Item = &ClimateBox> {
+        self.climates.iter().filter(move |climate| climate.cells.intersection(cells).is_some())
     }
 
     /// Whether a cell is in a protected box.
