@@ -169,6 +169,14 @@ impl Materials {
         }
     }
 
+    /// Gives storage, in one allocation, to the bands that [setting](Self::set) these cells would.
+    #[inline]
+    pub fn make_room(&mut self, cells: impl Iterator<Item = (LocalCell, MaterialId)>) {
+        let filler = self.palette.get(usize::from(self.low.filler())).copied();
+        let differs = |(cell, material): (LocalCell, _)| u64::from(Some(material) != filler) << cell.band();
+        self.low.store(Bands(cells.map(differs).fold(0, |all, band| all | band)) & self.present);
+    }
+
     /// Sets a box to one material.
     pub fn fill(&mut self, part: LocalBox, material: MaterialId) {
         if part.whole_bands() == part.bands() && !(self.present & !part.bands()).some() {

@@ -45,12 +45,12 @@ impl<T: Lane> Pool<T> {
     fn store(&mut self, missing: Bands) {
         let [_, added] = &mut self.parts;
         if added.len() + missing.size() > added.capacity() {
-            added.reserve_exact((missing.size() + 3 + added.len() / 2).min((!self.stored).size()));
+            added.reserve_exact((missing.size() + added.len()).min((!self.stored).size()));
         }
-        for band in missing {
-            self.places[band] = ADDED + added.len() as u8;
-            added.push(Band::splat(self.filler));
+        for (band, place) in missing.zip(ADDED + added.len() as u8..) {
+            self.places[band] = place;
         }
+        added.extend((0..missing.size()).map(|_| Band::splat(self.filler)));
         self.stored |= missing;
     }
 
@@ -111,6 +111,7 @@ impl<T: Lane> Plane<T> {
     }
 
     /// Gives `bands` storage of their own, in one allocation.
+    #[inline]
     pub fn store(&mut self, bands: Bands) {
         if (bands & !self.stored()).some() {
             self.pool_with(bands);

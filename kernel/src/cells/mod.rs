@@ -84,6 +84,8 @@ pub(crate) struct Cells {
     /// The bands of each chunk that might change, or change others, with no cause from outside.
     lively: Vec<Bands>,
     edited: Vec<u32>,
+    /// Scratch space for absorbing those.
+    edited_contents: Vec<Contents>,
     /// The bands that the next tick sweeps.
     pub awake: Roll,
     unarchived: Vec<u32>,
@@ -206,7 +208,7 @@ impl Cells {
     #[inline]
     pub fn swept(&mut self, slot: u32, contents: Contents, tables: &Tables) {
         self.list_unarchived(slot);
-        self.appraise_as(slot, contents, tables);
+        self.appraise(slot, contents, tables);
     }
 
     #[inline]

@@ -1,6 +1,7 @@
-//! Setting single cells. Many at once are dealt out by slot, to be shared among threads.
+//! Setting single cells. Many at once are dealt out by slot, to be shared among threads and done a chunk at a time.
 
-use emberfield_layout::{Channel, ChunkPos, LocalCell};
+use emberfield_layout::{Channel, ChunkMap, ChunkPos, LocalCell, Plane};
+use smallvec::SmallVec;
 
 use super::{Cells, Marks, Slot, Stir, impose_holds};
 use crate::error::{Result, at_most};
@@ -8,8 +9,10 @@ use crate::simd::prefetch;
 use crate::tables::Tables;
 use crate::{CellBox, CellPos, MaterialId, World, limits};
 
-/// Each cell is several cache misses deep, and those of this many are waited for together.
-const BATCH: usize = 32;
+/// Each chunk is several cache misses deep, and those of this many are waited for together.
+const BATCH: usize = 16;
+/// Cells whose chunks one task finds.
+const RUN: usize = 256;
 /// The most tasks.
 const SHARES: usize = 64;
 /// Rough nanoseconds for a cell.
@@ -20,18 +23,24 @@ const NEW: u32 = u32::MAX;
 #[derive(Clone, Copy, Default)]
 struct Edit {
     slot: u32,
-    cell: CellPos,
+    cell: LocalCell,
     material: MaterialId,
 }
 
-/// A run of slots, and the edits to them in the order given.
+/// A run of slots, and the edits to them. Those to one chunk are in the order given, and mostly together.
 struct Share<'a> {
     first: usize,
     slots: &'a mut [Slot],
     marks: &'a mut [Marks],
     edits: &'a [Edit],
-    /// Afterwards, the slots that were edited, lowest first.
-    edited: Vec<u32>,
+}
+
+/// What all the edits of one command have in common.
+#[derive(Clone, Copy)]
+struct Editor<'a> {
+    tables: &'a Tables,
+    map: &'a ChunkMap,
+    keep_state: bool,
 }
 
 impl Cells {
@@ -70,14 +79,15 @@ impl World {
     pub(crate) fn put(&mut self, cell: CellPos, material: MaterialId, keep_state: bool) {
         let slot = self.cells.ensure(ChunkPos::of(cell));
         self.cells.enlist(slot);
-        let chunk = (&mut self.cells.slots[slot as usize], &mut self.cells.marks[slot as usize]);
-        set(chunk, &self.tables, Edit { slot, cell, material }, keep_state);
+        let Cells { map, slots, marks, .. } = &mut self.cells;
+        let (editor, edit) = (Editor { tables: &self.tables, map, keep_state }, Edit { slot, cell: LocalCell::of(cell), material });
+        editor.set(&mut slots[slot as usize], &mut marks[slot as usize], &[edit]);
     }
 
     fn scatter(&mut self, edits: &[(CellPos, MaterialId)], keep_state: bool) {
         let Self { cells, tables, scheduler, .. } = self;
         let mut slots = vec![NEW; edits.len()];
-        let mut runs: Vec<_> = slots.chunks_mut(8 * BATCH).zip(edits.chunks(8 * BATCH)).collect();
+        let mut runs: Vec<_> = slots.chunks_mut(RUN).zip(edits.chunks(RUN)).collect();
         scheduler.for_each(&mut runs, edits.len() as u64 * COST / 4, |_, (slots, edits)| {
             let slot_of = |&(cell, _)| cells.map.slot(ChunkPos::of(cell)).unwrap_or(NEW);
             slots.iter_mut().zip(*edits).for_each(|(slot, edit)| *slot = slot_of(edit));
@@ -85,74 +95,93 @@ impl World {
         for (slot, &(cell, _)) in slots.iter_mut().zip(edits).filter(|(slot, _)| **slot == NEW) {
             *slot = cells.ensure(ChunkPos::of(cell));
         }
-        let shift = cells.slots.len().div_ceil(SHARES).next_power_of_two().ilog2();
-        // A counting sort, which leaves the end of each share in `next`.
-        let (mut next, mut dealt) = ([0; SHARES + 1], vec![Edit::default(); edits.len()]);
-        slots.iter().for_each(|&slot| next[(slot >> shift) as usize + 1] += 1);
-        (1..SHARES).for_each(|share| next[share] += next[share - 1]);
+        // A counting sort, into no more runs of slots than there are edits. It leaves the end of each run in `next`.
+        let shift_for = |runs: usize| cells.slots.len().div_ceil(runs).next_power_of_two().ilog2();
+        let (fine, coarse) = (shift_for(edits.len().max(SHARES)), shift_for(SHARES));
+        let (mut next, mut dealt) = (vec![0; (SHARES << (coarse - fine)) + 1], vec![Edit::default(); edits.len()]);
+        slots.iter().for_each(|&slot| next[(slot >> fine) as usize + 1] += 1);
+        (1..next.len()).for_each(|run| next[run] += next[run - 1]);
         for (&slot, &(cell, material)) in slots.iter().zip(edits) {
-            let next = &mut next[(slot >> shift) as usize];
-            dealt[*next] = Edit { slot, cell, material };
+            let next = &mut next[(slot >> fine) as usize];
+            dealt[*next] = Edit { slot, cell: LocalCell::of(cell), material };
             *next += 1;
         }
-        let runs = cells.slots.chunks_mut(1 << shift).zip(cells.marks.chunks_mut(1 << shift)).enumerate();
+        let runs = cells.slots.chunks_mut(1 << coarse).zip(cells.marks.chunks_mut(1 << coarse)).enumerate();
+        let start_of = |share: usize| (share << (coarse - fine)).checked_sub(1).map_or(0, |before| next[before]);
         let shares = runs.map(|(share, (slots, marks))| {
-            let edits = &dealt[share.checked_sub(1).map_or(0, |before| next[before])..next[share]];
-            Share { first: share << shift, slots, marks, edits, edited: Vec::new() }
+            Share { first: share << coarse, slots, marks, edits: &dealt[start_of(share)..start_of(share + 1)] }
         });
         let mut shares: Vec<_> = shares.filter(|share| !share.edits.is_empty()).collect();
-        scheduler.for_each(&mut shares, edits.len() as u64 * COST, |_, share| share.apply(tables, keep_state));
-        let edited: Vec<_> = shares.into_iter().map(|share| share.edited).collect();
-        edited.into_iter().flatten().for_each(|slot| cells.enlist(slot));
+        let editor = Editor { tables, map: &cells.map, keep_state };
+        scheduler.for_each(&mut shares, edits.len() as u64 * COST, |_, share| share.apply(editor));
+        dealt.chunk_by(|a, b| a.slot == b.slot).for_each(|edits| cells.enlist(edits[0].slot));
     }
 }
 
 impl Share<'_> {
-    fn apply(&mut self, tables: &Tables, keep_state: bool) {
+    fn apply(&mut self, editor: Editor<'_>) {
         let place = |edit: &Edit| edit.slot as usize - self.first;
-        for batch in self.edits.chunks(BATCH) {
-            for edit in batch {
-                (0..size_of::<Slot>().div_ceil(64) + 1).for_each(|line| prefetch(&self.slots[place(edit)], line));
-                (0..2).for_each(|line| prefetch(&self.marks[place(edit)], line));
+        let (mut left, mut chunks) = (self.edits.chunk_by(|a, b| a.slot == b.slot), SmallVec::<_, BATCH>::new());
+        loop {
+            chunks.clear();
+            chunks.extend(left.by_ref().take(BATCH).map(|edits| (place(&edits[0]), edits)));
+            if chunks.is_empty() {
+                return;
             }
-            for chunk in batch.iter().map(|edit| &self.slots[place(edit)].chunk) {
+            for &(place, _) in &chunks {
+                (0..size_of::<Slot>().div_ceil(64) + 1).for_each(|line| prefetch(&self.slots[place], line));
+                (0..2).for_each(|line| prefetch(&self.marks[place], line));
+            }
+            for chunk in chunks.iter().map(|&(place, _)| &self.slots[place].chunk) {
                 for index in [chunk.materials.index_planes()[0].index_address(), chunk[Channel::Water].index_address()]
                 {
                     (0..3).for_each(|line| prefetch(index, line));
                 }
             }
-            for edit in batch {
-                let (chunk, cell) = (&self.slots[place(edit)].chunk, LocalCell::of(edit.cell));
-                prefetch(&chunk.materials.index_planes()[0].band(cell.band()).0[cell.row()], 0);
-                prefetch(&chunk[Channel::Water].band(cell.band()).0[cell.row()], 0);
+            for &(place, edits) in &chunks {
+                let chunk = &self.slots[place].chunk;
+                for Edit { cell, .. } in edits.iter().take(BATCH) {
+                    prefetch(&chunk.materials.index_planes()[0].band(cell.band()).0[cell.row()], 0);
+                    prefetch(&chunk[Channel::Water].band(cell.band()).0[cell.row()], 0);
+                }
             }
-            for edit in batch {
-                set((&mut self.slots[place(edit)], &mut self.marks[place(edit)]), tables, *edit, keep_state);
+            for &(place, edits) in &chunks {
+                editor.set(&mut self.slots[place], &mut self.marks[place], edits);
             }
         }
-        self.edited.extend(self.edits.iter().map(|edit| edit.slot));
-        self.edited.sort_unstable();
-        self.edited.dedup();
     }
 }
 
-#[inline]
-fn set((slot, marks): (&mut Slot, &mut Marks), tables: &Tables, Edit { cell, material, .. }: Edit, keep_state: bool) {
-    let (local, traits, ambient) = (LocalCell::of(cell), tables.traits(material), || tables.surroundings.ambient(cell));
-    let stir = Stir::of_cell(local);
-    marks.edits.merge(stir);
-    let chunk = slot.open(stir.bands);
-    chunk.materials.set(local, material);
-    if keep_state && material != MaterialId::VOID {
-        impose_holds(chunk, local, traits, ambient);
-        if !traits.flammable {
-            chunk[Channel::Flame].set(local, 0);
+impl Editor<'_> {
+    /// Makes the edits to one chunk, in order.
+    #[inline]
+    fn set(self, slot: &mut Slot, marks: &mut Marks, edits: &[Edit]) {
+        let mut stir = Stir::default();
+        edits.iter().for_each(|edit| stir.merge(Stir::of_cell(edit.cell)));
+        marks.edits.merge(stir);
+        let chunk = slot.open(stir.bands);
+        chunk.materials.make_room(edits.iter().map(|edit| (edit.cell, edit.material)));
+        let mut holds_values = chunk.planes.iter().any(Plane::exists);
+        for &Edit { slot, cell, material } in edits {
+            chunk.materials.set(cell, material);
+            let traits = self.tables.traits(material);
+            holds_values |= !traits.starts_at_zero();
+            if !holds_values {
+                continue;
+            }
+            let ambient = || self.tables.surroundings.ambient(self.map.position(slot).cell(cell));
+            if self.keep_state && material != MaterialId::VOID {
+                impose_holds(chunk, cell, traits, ambient);
+                if !traits.flammable {
+                    chunk[Channel::Flame].set(cell, 0);
+                }
+            } else {
+                let mut fresh = [0; Channel::ALL.len()];
+                if !traits.starts_at_zero() {
+                    fresh[..4].copy_from_slice(&traits.fresh(ambient()));
+                }
+                chunk.planes.iter_mut().zip(fresh).for_each(|(plane, value)| plane.set(cell, value));
+            }
         }
-    } else {
-        let mut fresh = [0; Channel::ALL.len()];
-        if !traits.starts_at_zero() {
-            fresh[..4].copy_from_slice(&traits.fresh(ambient()));
-        }
-        chunk.planes.iter_mut().zip(fresh).for_each(|(plane, value)| plane.set(local, value));
     }
 }

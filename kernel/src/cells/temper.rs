@@ -47,7 +47,7 @@ pub(super) type Tempers = FxHashMap<(MaterialId, Heat, Heat), Temper>;
 /// What it takes to appraise a chunk, unless its palette has grown.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Contents {
-    present: Bands,
+    pub(super) present: Bands,
     /// The bands that may hold heat, a level or a flame.
     used: Bands,
     palette: u32,
@@ -68,12 +68,7 @@ impl Contents {
 impl Cells {
     /// Works out again which bands of a chunk are lively.
     #[inline]
-    pub(super) fn appraise(&mut self, slot: u32, tables: &Tables) {
-        self.appraise_as(slot, Contents::of(self.chunk(slot)), tables);
-    }
-
-    #[inline]
-    pub(super) fn appraise_as(&mut self, slot: u32, contents: Contents, tables: &Tables) {
+    pub(super) fn appraise(&mut self, slot: u32, contents: Contents, tables: &Tables) {
         if self.marks[slot as usize].appraised != contents.palette {
             self.appraise_palette(slot, tables);
         }
@@ -101,7 +96,7 @@ impl Cells {
     pub(super) fn is_unmoved_by(&mut self, slot: u32, tables: &Tables) -> bool {
         let before = self.marks[slot as usize];
         self.marks[slot as usize].appraised = 0;
-        self.appraise(slot, tables);
+        self.appraise(slot, Contents::of(self.chunk(slot)), tables);
         let (chunk, now) = (self.chunk(slot), self.marks[slot as usize].temper);
         let others = [Channel::Heat, Channel::Charge, Channel::Poison, Channel::Flame];
         !self.listed[slot as usize].edited

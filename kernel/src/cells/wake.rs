@@ -7,7 +7,7 @@
 use emberfield_layout::{Bands, EDGE, LocalBox, LocalCell, Neighbours, ROWS};
 use emberfield_scheduler::Scheduler;
 
-use super::{Cells, Roll};
+use super::{Cells, Contents, Roll};
 use crate::tables::{MOST_REACH, Tables};
 
 /// Rough nanoseconds to find what the edits of a chunk wake.
@@ -151,9 +151,11 @@ impl Cells {
         let (mut edited, reach) = (std::mem::take(&mut self.edited), tables.program.reach);
         // In order, each array is read from front to back.
         edited.sort_unstable();
-        edited.iter().for_each(|&slot| self.appraise(slot, tables));
+        let (mut contents, cost) = (std::mem::take(&mut self.edited_contents), edited.len() as u64 * WAKE_COST);
+        contents.resize(edited.len(), Contents::default());
+        scheduler.for_each(&mut contents, cost, |place, contents| *contents = Contents::of(self.chunk(edited[place])));
+        edited.iter().zip(&contents).for_each(|(&slot, &contents)| self.appraise(slot, contents, tables));
         self.absorbed += edited.len();
-        let cost = edited.len() as u64 * WAKE_COST;
         scheduler.for_each(&mut edited, cost, |_, &mut slot| {
             let mut stir = self.marks[slot as usize].edits;
             stir.bands &= self.near_lively(slot, &stir, reach);
@@ -161,10 +163,10 @@ impl Cells {
                 stir.spread(&self.awake, self.map.neighbours(slot), reach);
             }
         });
-        for slot in edited.drain(..) {
+        for (slot, contents) in edited.drain(..).zip(&contents) {
             let marks = &mut self.marks[slot as usize];
             (marks.edits, marks.redefined, self.listed[slot as usize].edited) = Default::default();
-            if !self.chunk(slot).materials.present().some() {
+            if !contents.present.some() {
                 self.archive.forget(self.map.position(slot));
                 self.map.remove(slot);
                 (self.slots[slot as usize], self.marks[slot as usize]) = Default::default();
@@ -172,7 +174,7 @@ impl Cells {
                 self.listed[slot as usize].changed = false;
             }
         }
-        self.edited = edited;
+        (self.edited, self.edited_contents) = (edited, contents);
         true
     }
 
