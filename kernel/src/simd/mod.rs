@@ -126,33 +126,40 @@ macro_rules! apart {
 
 pub(crate) use apart;
 
+/// Swaps the bits `keep` of `rows[a]` with those that are `bits` higher in `rows[b]`.
+#[inline(always)]
+fn exchange<S: Simd>(rows: &mut [Lanes<S>], [a, b]: [usize; 2], bits: u32, keep: i16) {
+    let moved = (rows[a] ^ rows[b].shift_down(bits)) & keep;
+    rows[a] ^= moved;
+    rows[b] ^= moved << bits;
+}
+
+/// Transposes four rows, as blocks of `bits` bits.
+#[inline(always)]
+fn transpose_four<S: Simd>(mut rows: [Lanes<S>; 4], bits: u32, keep: [i16; 2]) -> [Lanes<S>; 4] {
+    exchange(&mut rows, [0, 2], 2 * bits, keep[0]);
+    exchange(&mut rows, [1, 3], 2 * bits, keep[0]);
+    exchange(&mut rows, [0, 1], bits, keep[1]);
+    exchange(&mut rows, [2, 3], bits, keep[1]);
+    rows
+}
+
 /// Transposes the 16 x 16 bits of each lane: bit 15 - j of row i changes places with bit 15 - i of row j.
 ///
 /// This turns sixteen flags for each cell into sixteen masks.
 #[inline(always)]
 pub(crate) fn transpose<S: Simd>(simd: S, band: &mut Band) {
-    #[inline(always)]
-    fn exchange<S: Simd>(rows: &mut [Lanes<S>; 4], [upper, lower]: [usize; 2], bits: u32, keep: i16) {
-        let moved = (rows[upper] ^ rows[lower].shift_down(bits)) & keep;
-        rows[upper] ^= moved;
-        rows[lower] ^= moved << bits;
-    }
-
     // Two passes over four rows at a time, which is as many as fit in registers.
     #[inline(always)]
     fn pass<S: Simd>(simd: S, band: &mut Band, first: usize, stride: usize, keep: [i16; 2]) {
         let at = [first, first + stride, first + 2 * stride, first + 3 * stride];
-        let mut rows = [
+        let rows = [
             load(simd, &band.0[at[0]]),
             load(simd, &band.0[at[1]]),
             load(simd, &band.0[at[2]]),
             load(simd, &band.0[at[3]]),
         ];
-        exchange(&mut rows, [0, 2], 2 * stride as u32, keep[0]);
-        exchange(&mut rows, [1, 3], 2 * stride as u32, keep[0]);
-        exchange(&mut rows, [0, 1], stride as u32, keep[1]);
-        exchange(&mut rows, [2, 3], stride as u32, keep[1]);
-        for (row, at) in rows.into_iter().zip(at) {
+        for (row, at) in transpose_four(rows, stride as u32, keep).into_iter().zip(at) {
             row.store(&mut band.0[at]);
         }
     }
@@ -165,35 +172,20 @@ pub(crate) fn transpose<S: Simd>(simd: S, band: &mut Band) {
     }
 }
 
-/// Turns eight masks, lowest bit first, into a number for each cell, and gives `each` the numbers of each row.
+/// Turns the masks of eight `bit`s into a number for each cell, and gives `each` the numbers of each row.
 #[inline(always)]
-pub(crate) fn to_numbers<S: Simd>(simd: S, bits: &[Mask; 8], mut each: impl FnMut(usize, Lanes<S>)) {
+pub(crate) fn to_numbers<S: Simd>(bit: impl Fn(usize) -> Lanes<S>, mut each: impl FnMut(usize, Lanes<S>)) {
     // This transposes the 8 x 8 bits of each byte: the high bytes are the first eight rows.
-    let mut rows = [splat(simd, 0); 8];
-    macro_rules! exchange {
-        ($keep:expr, $stride:expr, $($low:expr),*) => {$(
-            let moved = (rows[$low].shift_down($stride) ^ rows[$low + $stride]) & $keep;
-            rows[$low + $stride] ^= moved;
-            rows[$low] ^= moved << $stride;
-        )*};
+    let high = transpose_four([bit(7), bit(6), bit(5), bit(4)], 1, [0x3333, 0x5555]);
+    let low = transpose_four([bit(3), bit(2), bit(1), bit(0)], 1, [0x3333, 0x5555]);
+    for first in 0..4 {
+        let mut rows = [high[first], low[first]];
+        exchange(&mut rows, [0, 1], 4, 0x0f0f);
+        for (row, numbers) in [(first, rows[0]), (first + 4, rows[1])] {
+            each(row, numbers.shift_down(8));
+            each(row + 8, numbers & 0xff);
+        }
     }
-    for (row, bit) in rows.iter_mut().zip(bits) {
-        *row = load(simd, &bit.0);
-    }
-    exchange!(0x5555, 1, 0, 2);
-    exchange!(0x3333, 2, 0, 1);
-    exchange!(0x5555, 1, 4, 6);
-    exchange!(0x3333, 2, 4, 5);
-    macro_rules! finish {
-        ($($low:expr),*) => {$(
-            exchange!(0x0f0f, 4, $low);
-            for bit in [$low, $low + 4] {
-                each(7 - bit, rows[bit].shift_down(8));
-                each(15 - bit, rows[bit] & 0xff);
-            }
-        )*};
-    }
-    finish!(0, 1, 2, 3);
 }
 
 #[cfg(test)]

@@ -1,8 +1,8 @@
 //! `conduct`: finds, for each cell of a band, the highest level among the sources that touch it.
 
-use emberfield_layout::{BANDS, Band, Bands, Lane, Mask, Plane, ROWS};
+use emberfield_layout::{BANDS, Band, Bands, EDGE, Lane, Mask, Plane, ROWS, Row};
 
-use super::faces::Boundary;
+use super::faces::{Boundary, swap_pairs};
 use super::publish::Published;
 use crate::simd::*;
 
@@ -12,16 +12,21 @@ const RING: usize = 5;
 /// The levels of one flow's sources in the bands round the one in hand, as they were before the tick.
 #[derive(Default)]
 pub(crate) struct Flow {
-    ring: [Band; RING],
+    ring: [Padded; RING],
     held: Bands,
 }
 
+/// A band between a row north of it and a row south, so that a step any way is a load.
+#[derive(Default)]
+#[repr(align(64))]
+struct Padded([Row; ROWS + 2]);
+
 /// Copies the `levels` of `cells`, and zero for the rest.
 #[inline(always)]
-pub(super) fn keep_only<S: Simd>(simd: S, levels: &Band, cells: &Mask, out: &mut Band) {
+pub(super) fn keep_only<S: Simd>(simd: S, levels: &Band, cells: &Mask, out: &mut [Row]) {
     let mut cells = RowsOf::new(load(simd, &cells.0));
     for row in 0..ROWS {
-        (load(simd, &levels.0[row]) & cells.next()).store(&mut out.0[row]);
+        (load(simd, &levels.0[row]) & cells.next()).store(&mut out[row]);
     }
 }
 
@@ -36,7 +41,7 @@ impl Flow {
     pub fn hold<S: Simd>(&mut self, simd: S, plane: &Plane, published: &Published, signal: usize, band: usize) {
         if let Some(sources) = published.sources(signal, band).filter(|_| !self.held.has(band)) {
             prefetch(sources, 4);
-            keep_only(simd, plane.band(band), sources, &mut self.ring[band % RING]);
+            keep_only(simd, plane.band(band), sources, &mut self.ring[band % RING].0[1..]);
             self.held.set(band, true);
         }
     }
@@ -58,24 +63,31 @@ impl Flow {
         for other in near {
             self.hold(simd, plane, published, signal, other);
         }
-        let held = |band: usize| if self.held.has(band) { &self.ring[band % RING] } else { i16::ZERO };
-        let (here, other_half) = (held(band), held(band ^ 1));
-        let below = if band < 2 { boundary.cap(band) } else { held(band - 2) };
-        let above = if band >= BANDS - 2 { boundary.cap(band) } else { held(band + 2) };
-        let (north, south) = match band % 2 {
-            0 => (boundary.rim(band), &other_half.0[0]),
-            _ => (&other_half.0[ROWS - 1], boundary.rim(band)),
-        };
-        let beyond = boundary.beyond_sides(simd, band).to_array();
-        let (mut before, mut levels) = (load(simd, north), load(simd, &here.0[0]));
+        if !self.held.has(band) {
+            self.ring[band % RING] = Padded::default();
+        }
+        let half = band % 2;
+        let between = self.rows(band ^ 1)[half * (ROWS - 1)];
+        let here = &mut self.ring[band % RING].0;
+        (here[half * (ROWS + 1)], here[(1 - half) * (ROWS + 1)]) = (*boundary.rim(band), between);
+
+        let here = self.ring[band % RING].0.as_flattened();
+        let below = if band < 2 { &boundary.cap(band).0 } else { self.rows(band - 2) };
+        let above = if band >= BANDS - 2 { &boundary.cap(band).0 } else { self.rows(band + 2) };
+        let (first_lane, last_lane) = (splat(simd, 0).west_of(-1), splat(simd, 0).east_of(-1));
+        let beyond = swap_pairs(simd, boundary.beyond_sides(simd, band)).to_array();
         for row in 0..ROWS {
-            let after = load(simd, here.0.get(row + 1).unwrap_or(south));
-            let beyond = splat_pair(simd, beyond.as_chunks().0[row]);
-            let along = levels.west_of(beyond).max(levels.east_of(beyond));
-            let upright = load(simd, &below.0[row]).max(load(simd, &above.0[row]));
-            along.max(upright).max(before.max(after)).store(&mut out.0[row]);
-            (before, levels) = (levels, after);
+            let (first, beyond) = ((row + 1) * EDGE, splat_pair(simd, beyond.as_chunks().0[row]));
+            let west = first_lane.select(beyond, load_from(simd, &here[first - 1..]));
+            let east = last_lane.select(beyond, load_from(simd, &here[first + 1..]));
+            let level = west.max(east).max(load_from(simd, &here[first - EDGE..])).max(load_from(simd, &here[first + EDGE..]));
+            level.max(&below[row]).max(&above[row]).store(&mut out.0[row]);
         }
         true
+    }
+
+    #[inline(always)]
+    fn rows(&self, band: usize) -> &[Row; ROWS] {
+        if self.held.has(band) { &self.ring[band % RING].0[1..].as_chunks().0[0] } else { &i16::ZERO.0 }
     }
 }

@@ -152,6 +152,6 @@ fn show_faces<S: Simd>(
     prefetch(faces.rim_mut(band), 1);
     (((sources << rim as u32) >> 15) & &levels.0[rim]).store(faces.rim_mut(band));
     if let Some(cap) = Faces::cap_of(band) {
-        super::flow::keep_only(simd, levels, &mask, &mut faces.caps[cap]);
+        super::flow::keep_only(simd, levels, &mask, &mut faces.caps[cap].0);
     }
 }

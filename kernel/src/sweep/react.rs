@@ -13,15 +13,15 @@ use crate::cells::transform;
 use crate::chance::{Chance, Purpose};
 use crate::event::{Cause, Turned};
 use crate::simd::*;
-use crate::tables::{Effect, Reach, Step, set};
+use crate::tables::{Effect, Program, Reach, Step, set};
 use crate::{CellPos, MaterialId, State, units};
 
 /// Scratch space for a band's reactions.
 #[derive(Default)]
 pub(crate) struct Reactor {
     pub receiver: Receiver,
-    /// The steps that can do anything in the chunk in hand.
-    pub steps: Vec<Step>,
+    /// The steps that can do anything in the chunk in hand, and the bands in which they can.
+    steps: Vec<(Bands, Step)>,
     /// What the next band reads.
     pub wanted: Wanted,
     pub outcome: Outcome,
@@ -80,6 +80,21 @@ pub(crate) struct Reagents<'a> {
 }
 
 impl Reactor {
+    /// Starts on a chunk, once the receiver has.
+    pub fn start_chunk(&mut self, program: &Program, chunk: &Chunk, active: Bands) {
+        self.steps.clear();
+        // Where each quantity may be other than zero, after the steps so far.
+        let mut held = [0, 1, 2, 3].map(|quantity| chunk.planes[quantity].used());
+        for step in program.steps.iter().filter(|step| step.acts_on_cells()) {
+            let mut bands = step.signal().map_or(active, |signal| active & self.receiver.within_reach(signal));
+            match &mut held[step.channel as usize] {
+                held if step.drains() => bands &= *held,
+                held => *held |= bands,
+            }
+            self.steps.extend(bands.some().then_some((bands, *step)));
+        }
+    }
+
     /// Advances a band, and returns the cells that changed.
     #[inline(always)]
     pub fn react<S: Simd>(
@@ -141,14 +156,7 @@ impl Reactor {
         (classifier, thermal): (&Classifier, &mut Thermal),
     ) -> bool {
         let (band, mut restless) = (with.band, false);
-        for step in &self.steps {
-            if step.drains() && !self.drafts.started[step.channel as usize % 4] && !chunk[step.channel].used().has(band)
-            {
-                continue;
-            }
-            if matches!(step.reach, Reach::Signal(signal) if !self.receiver.may_receive(band, signal)) {
-                continue;
-            }
+        for (_, step) in self.steps.iter().filter(|(bands, _)| bands.has(band)) {
             let Some(mut cells) = conditions.select(simd, sets, step.to) else { continue };
             match step.reach {
                 Reach::Own => cells &= conditions.select(simd, sets, step.from).unwrap_or(splat(simd, 0)),

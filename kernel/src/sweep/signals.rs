@@ -42,15 +42,15 @@ pub(crate) struct Senders<'a> {
 }
 
 impl Receiver {
-    /// Starts on another chunk, and returns the signals that may reach it.
-    pub fn start_chunk(&mut self, tables: &Tables, around: &Around<'_>, bodies: &[Parcel]) -> u64 {
+    /// Starts on another chunk.
+    pub fn start_chunk(&mut self, tables: &Tables, around: &Around<'_>, bodies: &[Parcel]) {
         let signals = tables.program.signals.len();
         if self.received.len() < signals {
             self.received.resize(signals, Default::default());
             self.halos.resize_with(signals, Halo::default);
             self.flows.resize_with(signals, || None);
         }
-        let mut near = around.iter().flatten().fold(0, |near, published| near | published.signals);
+        let near = around.iter().flatten().fold(0, |near, published| near | published.signals);
         self.within_reach.clear();
         self.within_reach.resize(signals, [Bands::NONE; 2]);
         for signal in Bands(near) {
@@ -63,12 +63,10 @@ impl Receiver {
             self.within_reach[signal][0] = Bands::near(layers, tables.program.reach);
         }
         for sent in bodies {
-            near |= 1 << sent.signal;
             self.within_reach[usize::from(sent.signal)][1].set(sent.band.into(), true);
         }
         self.halos.iter_mut().chain([&mut self.walls]).for_each(Halo::reset);
         self.flows.iter_mut().flatten().for_each(|flow| flow.reset());
-        near
     }
 
     /// The bands that any signal may reach.
@@ -76,10 +74,10 @@ impl Receiver {
         self.within_reach.iter().flatten().fold(Bands::NONE, |all, &bands| all | bands)
     }
 
-    /// Whether any cell of a band might receive `signal`.
-    #[inline(always)]
-    pub fn may_receive(&self, band: usize, signal: usize) -> bool {
-        (self.within_reach[signal][0] | self.within_reach[signal][1]).has(band)
+    /// The bands that `signal` may reach.
+    #[inline]
+    pub fn within_reach(&self, signal: usize) -> Bands {
+        self.within_reach[signal][0] | self.within_reach[signal][1]
     }
 
     #[inline(always)]

@@ -1,14 +1,17 @@
 //! Ranged rules: sums, for each cell of a band, the weights of the sources that reach it.
 //!
 //! It all happens on masks, 512 cells to an instruction. Each tap of the stencil is the source mask
-//! shifted, less the cells that walls shield. A carry-save adder sums the taps into one mask for each
+//! shifted, less the cells that walls shield. A circuit of full adders sums the taps into one mask for each
 //! bit of the total, and a transposition turns those into a number for each cell.
+
+use std::cell::Cell;
 
 use emberfield_layout::{Band, EDGE, Mask, ROWS};
 
+use super::faces::FACE_STEPS;
 use super::publish::Published;
 use crate::simd::*;
-use crate::tables::{MOST_REACH, Stencil, Wire};
+use crate::tables::{Circuit, MOST_REACH, Stencil};
 
 const LAYERS: usize = EDGE + 2 * MOST_REACH;
 
@@ -145,79 +148,76 @@ impl Adder {
         band: usize,
         out: &mut Band,
     ) -> Option<Lanes<S>> {
-        if self.wires.len() < stencil.wires {
-            self.wires.resize(stencil.wires.next_power_of_two(), Mask::NONE);
+        let Stencil { reach, shieldable, ref circuit, .. } = *stencil;
+        if self.wires.len() < circuit.wires() {
+            self.wires.resize(circuit.wires().next_power_of_two(), Mask::NONE);
             self.through.resize(self.wires.len(), Mask::NONE);
         }
         let wires = &mut self.wires[..];
-        wires[(2 * stencil.reach + 1).pow(3) / 2] = Mask::NONE;
+        wires[circuit.inputs / 2] = Mask::NONE;
         // With the usual reach as a constant, the loops unroll and the paths stay in registers.
-        let reached = match (stencil.reach, walls) {
-            (_, None) => gather(simd, (sources, band), stencil, wires),
-            (1, Some(walls)) => trace(simd, (sources, walls, band), 1, wires, &mut [Mask::NONE; 27]),
-            (reach, Some(walls)) => trace(simd, (sources, walls, band), reach, wires, &mut self.through),
+        let reached = match (reach, walls) {
+            _ if !shieldable => touch(simd, sources, band, wires),
+            (1, None) => trace(simd, (sources, None, band), 1, wires, &mut [Mask::NONE; 27]),
+            (1, Some(_)) => trace(simd, (sources, walls, band), 1, wires, &mut [Mask::NONE; 27]),
+            _ => trace(simd, (sources, walls, band), reach, wires, &mut self.through),
         }
         .if_any()?;
-        apart!(simd, add(simd, stencil, wires, out));
+        apart!(simd, add(simd, circuit, wires, out));
         Some(reached)
     }
 }
 
-/// Adds up the weights of the taps on the first of `wires`, whose number is a power of two.
+/// Runs a circuit on `wires`, whose number is a power of two.
 #[inline(always)]
-fn add<S: Simd>(simd: S, stencil: &Stencil, wires: &mut [Mask], out: &mut Band) {
-    let (mut bits, mut carry, last) = ([[Mask::NONE; 8]; 2], (2 * stencil.reach + 1).pow(3), wires.len() - 1);
-    let (wires, mut high) = (&mut wires[..=last], splat(simd, 0));
-    for (bit, column) in stencil.columns.iter().enumerate() {
-        let mut sum = load(simd, &wires[usize::from(column[0]) & last].0);
-        for &[a, b] in column[1..].as_chunks().0 {
-            let (a, b) = (load(simd, &wires[usize::from(a) & last].0), load(simd, &wires[usize::from(b) & last].0));
-            (a & b | sum & (a ^ b)).store(&mut wires[carry & last].0);
-            (sum, carry) = (sum ^ (a ^ b), carry + 1);
-        }
-        sum.store(&mut bits[bit / 8][bit % 8].0);
-        if bit >= 8 {
-            high |= sum;
-        }
+fn add<S: Simd>(simd: S, circuit: &Circuit, wires: &mut [Mask], out: &mut Band) {
+    let last = wires.len() - 1;
+    let wires = Cell::from_mut(&mut wires[..=last]).as_slice_of_cells();
+    macro_rules! on {
+        ($wire:expr) => {
+            load(simd, &wires[usize::from($wire) & last].get().0)
+        };
     }
-    let unit = splat(simd, 1 << stencil.shift);
+    for (&[a, b, c], [sum, carry]) in circuit.gates.iter().zip(wires[circuit.inputs..].as_chunks().0) {
+        let (a, b, c) = (on!(a), on!(b), on!(c));
+        sum.set(to_mask(a ^ b ^ c));
+        carry.set(to_mask(a & b | c & (a ^ b)));
+    }
+    let ((low, high), unit) = (circuit.total.split_at(8), splat(simd, 1 << circuit.shift));
     to_numbers(
-        simd,
-        &bits[0],
+        #[inline(always)]
+        |bit| on!(low[bit]),
         #[inline(always)]
         |row, low| (low * unit).store(&mut out.0[row]),
     );
     // It takes many sources at once to fill a byte.
-    if high.any() {
-        to_numbers(
-            simd,
-            &bits[1],
-            #[inline(always)]
-            |row, high| (high * (unit << 8) + &out.0[row]).store(&mut out.0[row]),
-        );
+    for (bit, &wire) in (8..).zip(high) {
+        if let Some(cells) = on!(wire).if_any() {
+            let (mut cells, worth) = (RowsOf::new(cells), unit << bit);
+            for row in &mut out.0 {
+                ((cells.next() & worth) + &*row).store(row);
+            }
+        }
     }
 }
 
-/// For each tap, finds the targets that have a source there. Returns those that have one anywhere.
+/// For each face neighbour, finds the targets that have a source there. Returns those that have one anywhere.
 #[inline(always)]
-fn gather<S: Simd>(simd: S, (sources, band): (&Halo, usize), stencil: &Stencil, hits: &mut [Mask]) -> Lanes<S> {
-    let (reach, mut reached) = (stencil.reach, splat(simd, 0));
-    for (y, taps) in (-(reach as isize)..).zip(&stencil.layers) {
-        let lines = sources.layer(band, y, reach);
-        for &Wire { number, line, x } in taps {
-            let hit = east_by(simd, &lines[usize::from(line)], x.into());
-            hit.store(&mut hits[usize::from(number)].0);
-            reached |= hit;
-        }
+fn touch<S: Simd>(simd: S, sources: &Halo, band: usize, hits: &mut [Mask]) -> Lanes<S> {
+    let (hits, mut reached) = (&mut hits[..27], splat(simd, 0));
+    for [x, y, z] in FACE_STEPS {
+        let hit = east_by(simd, &sources.layer(band, y as isize, 1)[(z + 1) as usize], x as isize);
+        hit.store(&mut hits[(y * 9 + z * 3 + x + 13) as usize].0);
+        reached |= hit;
     }
     reached
 }
 
-/// The same for each offset within `reach`, where there must also be an open path.
+/// The same for each offset within `reach`, where there must also be a path between any walls.
 #[inline(always)]
 fn trace<S: Simd>(
     simd: S,
-    (sources, walls, band): (&Halo, &Halo, usize),
+    (sources, walls, band): (&Halo, Option<&Halo>, usize),
     reach: usize,
     hits: &mut [Mask],
     through: &mut [Mask],
@@ -241,18 +241,21 @@ fn trace<S: Simd>(
     let (hits, through) = (&mut hits[..side.pow(3)], &mut through[..side.pow(3)]);
     through[place(0, 0, 0)] = Mask::ALL;
     outward!(|y| {
-        let (sources, walls) = (sources.layer(band, y, reach), walls.layer(band, y, reach));
+        let (sources, walls) = (sources.layer(band, y, reach), walls.map(|walls| walls.layer(band, y, reach)));
         outward!(|z| outward!(|x| if x != 0 || y != 0 || z != 0 {
-            let (line, mut open) = (reach.wrapping_add_signed(z), splat(simd, 0));
-            for (step, nearer) in
-                [(x, place(x - x.signum(), y, z)), (y, place(x, y - y.signum(), z)), (z, place(x, y, z - z.signum()))]
-            {
-                if step != 0 {
-                    open |= &through[nearer].0;
+            let line = reach.wrapping_add_signed(z);
+            let mut hit = east_by(simd, &sources[line], x);
+            if let Some(walls) = walls {
+                let mut open = splat(simd, 0);
+                let nearer = [place(x - x.signum(), y, z), place(x, y - y.signum(), z), place(x, y, z - z.signum())];
+                for (step, nearer) in [(x, nearer[0]), (y, nearer[1]), (z, nearer[2])] {
+                    if step != 0 {
+                        open |= &through[nearer].0;
+                    }
                 }
+                through[place(x, y, z)] = to_mask(open & !east_by(simd, &walls[line], x));
+                hit &= open;
             }
-            through[place(x, y, z)] = to_mask(open & !east_by(simd, &walls[line], x));
-            let hit = open & east_by(simd, &sources[line], x);
             hit.store(&mut hits[place(x, y, z)].0);
             reached |= hit;
         }))

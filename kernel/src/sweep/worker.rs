@@ -15,7 +15,6 @@ use super::spread::Around;
 use crate::States;
 use crate::cells::{Contents, Slot, Stir};
 use crate::simd::*;
-use crate::tables::Reach;
 
 /// A thread's scratch space.
 #[derive(Default)]
@@ -149,13 +148,9 @@ impl Worker {
             for (published, other) in around.iter_mut().zip(pass.map.neighbours(number).each()) {
                 *published = other.and_then(|other| pass.published[other as usize].as_deref());
             }
-            let near = reactor.receiver.start_chunk(pass.tables, &around, &bodies);
+            reactor.receiver.start_chunk(pass.tables, &around, &bodies);
+            reactor.start_chunk(program, chunk, bands);
             reacting = facts.prompted | reactor.receiver.reached();
-            reactor.steps.clear();
-            reactor.steps.extend(program.steps.iter().filter(|step| match step.reach {
-                Reach::Signal(signal) => near >> signal & 1 != 0,
-                _ => step.acts_on_cells(),
-            }));
         }
         let conducting = conduction.map_or(Bands::NONE, |&(bands, _)| bands);
         diffusion.start(chunk, conducting);

@@ -1,5 +1,9 @@
 //! The cells from which a ranged rule reaches a cell, their weights, and a circuit that sums them.
 
+use std::collections::{BTreeMap, VecDeque};
+
+use emberfield_layout::Bands;
+
 use crate::CellBox;
 use crate::units::PER_CELL;
 
@@ -13,26 +17,23 @@ pub struct Stencil {
     pub taps: Vec<Tap>,
     /// The furthest that a tap is along an axis.
     pub(crate) reach: usize,
-    /// Whether any tap is far enough for a wall to be between.
+    /// Whether any tap is far enough for a wall to be between. If not, they are the six face neighbours.
     pub(crate) shieldable: bool,
-    /// The taps of each layer, from the lowest.
-    pub(crate) layers: Vec<Vec<Wire>>,
-    /// How many low bits are zero in every weight.
-    pub(crate) shift: u32,
-    /// For each bit of the sum above those, lowest first, the wires that are added there: an odd number of them.
-    /// The first wires are the cells of the cube within `reach`, whose middle is always off. Each pair
-    /// added makes one more, the carry.
-    pub(crate) columns: Vec<Vec<u16>>,
-    pub(crate) wires: usize,
+    pub(crate) circuit: Circuit,
 }
 
-/// Where a tap is within its layer.
+/// Full adders that sum the weights of a stencil's taps, a bit at a time.
+///
+/// The first wires are the cells of the cube within reach, whose middle is always off. Each gate adds two more: the sum
+/// of its three inputs, and their carry.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Wire {
-    pub number: u16,
-    /// Along z, from the north side of the cube.
-    pub line: u8,
-    pub x: i8,
+pub(crate) struct Circuit {
+    pub inputs: usize,
+    pub gates: Vec<[u16; 3]>,
+    /// How many low bits are zero in every weight.
+    pub shift: u32,
+    /// The wire of each bit of the total above those, lowest first: eight at least.
+    pub total: Vec<u16>,
 }
 
 /// One cell of a stencil.
@@ -66,35 +67,56 @@ impl Stencil {
         };
         let taps: Vec<_> = around.filter(|&offset| offset != [0; 3] && still(offset) > 0.0).map(tap).collect();
         let reach = taps.iter().flat_map(|tap| tap.offset).map(i32::unsigned_abs).max().unwrap_or(1);
-        let (cube, shift) =
-            (CellBox::around([0; 3], reach), taps.iter().fold(1 << 7, |all, tap| all | tap.weight).trailing_zeros());
-        let (columns, wires) = adder(&taps, cube, shift);
-        let wire = |&Tap { offset: offset @ [x, _, z], .. }: &Tap| Wire {
-            number: cube.index_of(offset) as u16,
-            line: (z - cube.from[2]) as u8,
-            x: x as i8,
-        };
-        let layers = (cube.from[1]..=cube.to[1])
-            .map(|y| taps.iter().filter(|tap| tap.offset[1] == y).map(wire).collect())
-            .collect();
+        let circuit = Circuit::new(&taps, CellBox::around([0; 3], reach));
         let shieldable = taps.iter().any(|tap| faces(tap.offset) > 1);
-        Self { taps, reach: reach as usize, shieldable, layers, shift, columns, wires }
+        Self { taps, reach: reach as usize, shieldable, circuit }
     }
 }
 
-/// A carry-save adder for the weights of `taps`.
-fn adder(taps: &[Tap], cube: CellBox, shift: u32) -> (Vec<Vec<u16>>, usize) {
-    let total: i32 = taps.iter().map(|tap| i32::from(tap.weight)).sum();
-    let wire = |offset| cube.index_of(offset) as u16;
-    let mut wires = cube.volume() as u16;
-    let mut carries = 0..0;
-    let columns = (shift..total.cast_unsigned().bit_width()).map(|bit| {
-        let weighted = taps.iter().filter(|tap| tap.weight >> bit & 1 != 0).map(|tap| wire(tap.offset));
-        let mut column: Vec<u16> = weighted.chain(carries.clone()).collect();
-        column.resize(column.len() | 1, wire([0; 3]));
-        carries = wires..wires + column.len() as u16 / 2;
-        wires = carries.end;
-        column
-    });
-    (columns.collect(), wires.into())
+impl Circuit {
+    fn new(taps: &[Tap], cube: CellBox) -> Self {
+        let shift = taps.iter().fold(1 << 7, |all, tap| all | tap.weight).trailing_zeros();
+        let off = cube.index_of([0; 3]) as u16;
+        let mut circuit = Self { inputs: cube.volume() as usize, gates: Vec::new(), shift, total: Vec::new() };
+        let mut by_weight = BTreeMap::<u32, VecDeque<u16>>::new();
+        for tap in taps {
+            by_weight.entry((tap.weight >> shift) as u32).or_default().push_back(cube.index_of(tap.offset) as u16);
+        }
+        // Counting the taps that weigh the same leaves far fewer wires to add in at each bit of that weight.
+        let mut columns: [VecDeque<u16>; 32] = Default::default();
+        while let Some((weight, mut wires)) = by_weight.pop_first() {
+            let carries = circuit.reduce(&mut wires);
+            if !carries.is_empty() {
+                by_weight.entry(2 * weight).or_default().extend(carries);
+            }
+            Bands(weight.into()).for_each(|bit| columns[bit].extend(&wires));
+        }
+        let most: u32 = taps.iter().map(|tap| (tap.weight >> shift) as u32).sum();
+        for bit in 0..most.bit_width().max(8) as usize {
+            let mut wires = if most >> bit == 0 { VecDeque::new() } else { std::mem::take(&mut columns[bit]) };
+            wires.resize(wires.len() | 1, off);
+            columns[bit + 1].extend(circuit.reduce(&mut wires));
+            circuit.total.push(wires[0]);
+        }
+        circuit
+    }
+
+    /// Adds gates until fewer than three of `wires` are left, and returns their carries. The oldest wires go first, so
+    /// that a gate seldom waits for the one before it.
+    fn reduce(&mut self, wires: &mut VecDeque<u16>) -> Vec<u16> {
+        let mut carries = Vec::new();
+        while wires.len() >= 3 {
+            let sum = self.wires() as u16;
+            self.gates.push([wires[0], wires[1], wires[2]]);
+            wires.drain(..3);
+            wires.push_back(sum);
+            carries.push(sum + 1);
+        }
+        carries
+    }
+
+    #[inline]
+    pub fn wires(&self) -> usize {
+        self.inputs + 2 * self.gates.len()
+    }
 }
