@@ -166,8 +166,7 @@ impl<'a> Scene<'a> {
             self.hear_bodies(index, behaviour.hears, sphere, &mut block.sight, &mut inbox);
             if let Some(patches) = surroundings.split_off(..patches.into()).filter(|patches| !patches.is_empty()) {
                 let (range, sight) = (behaviour.cell_range, &mut block.sight);
-                let mut contact =
-                    Contact { tables, cells, published, sphere, range, patches, sight, has_looked: false };
+                let mut contact = Contact { tables, cells, published, sphere, range, patches, sight, looked: None };
                 contact.hear(behaviour.hears, |signal, value| inbox.add(tables, signal, value));
                 if behaviour.sends != 0 {
                     contact.send(behaviour.sends, bodies.vitals[index].levels, &mut block.outbox);

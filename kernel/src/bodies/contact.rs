@@ -25,8 +25,8 @@ pub(super) struct Contact<'a, 'b> {
     /// The cells within that.
     pub patches: &'b [Patch],
     pub sight: &'b mut Sight,
-    /// Whether `sight` is this body's. Walls are looked for only when they might matter.
-    pub has_looked: bool,
+    /// How far `sight` goes, if it is this body's. Walls are looked for only when and where they might matter.
+    pub looked: Option<i64>,
 }
 
 impl<'a> Contact<'a, '_> {
@@ -46,7 +46,7 @@ impl<'a> Contact<'a, '_> {
 
     fn receive(&mut self, patch: &Patch, published: &Published, signal: usize) -> i16 {
         let (kind, chunk) = (&self.tables.program.signals[signal].kind, self.cells.chunk(patch.slot));
-        let Some(part) = self.within_range(patch, kind) else { return 0 };
+        let Some(part) = self.within_range(patch, kind.ranges()[1]) else { return 0 };
         let mut total = i16x8::ZERO;
         let sources = |band| published.sources(signal, band).unwrap_or(&Mask::NONE);
         self.reach(kind, (patch.slot, part), published.live(signal), sources, |band, row, x, shares| {
@@ -62,7 +62,9 @@ impl<'a> Contact<'a, '_> {
             let signal = &self.tables.program.signals[number];
             for patch in self.patches {
                 let facts = self.cells.slots[patch.slot as usize].facts.as_deref();
-                let Some((part, facts)) = self.within_range(patch, &signal.kind).zip(facts) else { continue };
+                let Some((part, facts)) = self.within_range(patch, signal.kind.ranges()[1]).zip(facts) else {
+                    continue;
+                };
                 let audience = |band| match signal.audience {
                     set::LOADED => &Mask::ALL,
                     set => &facts.sets.get(band)[set],
@@ -93,7 +95,7 @@ impl<'a> Contact<'a, '_> {
                     continue;
                 }
                 let first = self.cells.map.position(slot).cell(LocalCell::new(band, 0, x));
-                let cells = cells & self.look().strip(first);
+                let cells = cells & self.look(kind).strip(first);
                 let (rows, shares) =
                     (cells.to_array().iter().fold(0, |rows, lane| rows | lane), self.sphere.shares(kind, first));
                 for row in Bands((rows as u16).into()).map(|bit| ROWS - 1 - bit) {
@@ -103,24 +105,25 @@ impl<'a> Contact<'a, '_> {
         }
     }
 
-    /// The cells of a patch that a kind of signal may pass to or from.
+    /// The cells of a patch that are within a range.
     #[inline]
-    fn within_range(&self, patch: &Patch, kind: &SignalKind) -> Option<LocalBox> {
-        match kind.ranges()[1] {
-            range if range == self.range => Some(patch.part),
-            range => self.sphere.cells(range).within(self.cells.map.position(patch.slot)),
+    fn within_range(&self, patch: &Patch, range: i64) -> Option<LocalBox> {
+        match range == self.range {
+            true => Some(patch.part),
+            false => self.sphere.cells(range).within(self.cells.map.position(patch.slot)),
         }
     }
 
     /// The material and the states of the cell at its centre, if that is a liquid.
     #[inline]
     pub fn liquid(&self) -> Option<(&'a Traits, States)> {
-        self.patches.iter().find(|patch| self.cells.may_be_liquid(patch.slot).some())?;
+        if self.patches.iter().all(|patch| !self.cells.may_be_liquid(patch.slot).some()) {
+            return None;
+        }
         let (cells, home) = (self.cells, units::cell_of(self.sphere.centre));
         let local = LocalCell::of(home);
-        let mut slots = self.patches.iter().map(|patch| patch.slot);
-        let is_home = |slot| cells.map.position(slot) == ChunkPos::of(home);
-        let chunk = cells.chunk(slots.find(|&slot| cells.may_be_liquid(slot).has(local.band()) && is_home(slot))?);
+        let slot = self.patches.iter().find(|patch| cells.map.position(patch.slot) == ChunkPos::of(home))?.slot;
+        let chunk = cells.may_be_liquid(slot).has(local.band()).then(|| cells.chunk(slot))?;
         let traits = Some(self.tables.traits(chunk.materials.get(local))).filter(|traits| traits.liquid)?;
         let values = chunk.planes.each_ref().map(|plane| plane.get(local));
         Some((traits, states_of(self.tables, traits, home, values, false)))
@@ -138,20 +141,23 @@ impl<'a> Contact<'a, '_> {
     }
 
     #[inline]
-    fn look(&mut self) -> &Sight {
-        if !std::mem::replace(&mut self.has_looked, true) {
-            self.find_walls();
+    fn look(&mut self, kind: &SignalKind) -> &Sight {
+        let range = kind.ranges()[1];
+        if self.looked < Some(range) {
+            self.looked = Some(range);
+            self.find_walls(range);
         }
         self.sight
     }
 
-    fn find_walls(&mut self) {
-        self.sight.clear(self.sphere.cells(self.range));
-        for &Patch { slot, part } in self.patches {
-            if let Some(published) = self.published[slot as usize].as_deref() {
-                let walls = self.tables.program.signals.len();
+    fn find_walls(&mut self, range: i64) {
+        let (area, walls) = (self.sphere.cells(range), self.tables.program.signals.len());
+        self.sight.clear(area);
+        for patch in self.patches {
+            let position = self.cells.map.position(patch.slot);
+            if let Some((published, part)) = self.published[patch.slot as usize].as_deref().zip(area.within(position)) {
                 let mask = |band| published.sources(walls, band).unwrap_or(&Mask::NONE);
-                self.sight.add_walls((self.cells.map.position(slot), part), published.live(walls), mask);
+                self.sight.add_walls((position, part), published.live(walls), mask);
             }
         }
         self.sight.look_from(units::cell_of(self.sphere.centre));

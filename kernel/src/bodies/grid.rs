@@ -1,9 +1,5 @@
 //! Finds the bodies that may reach another. Only those that send something are in it, which is usually few.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
-
 use super::reach::Sphere;
 use crate::units::{PER_CELL, Point};
 
@@ -23,7 +19,7 @@ pub(super) struct Grid {
     /// The edge of a bucket is the finest times 2 to this power.
     shift: u32,
     senders: Vec<Sender>,
-    /// The first entry of each list. Their number is a power of two.
+    /// The first entry of each list.
     heads: Vec<u32>,
     /// A bit for each list that has any. Unlike `heads`, these stay in the cache.
     occupied: Vec<u64>,
@@ -53,7 +49,7 @@ impl Grid {
         self.senders.extend(senders);
         self.entries.clear();
         self.heads.clear();
-        self.heads.resize((8 * self.senders.len()).next_power_of_two(), END);
+        self.heads.resize(16 * self.senders.len() + 1, END);
         self.occupied.clear();
         self.occupied.resize(self.heads.len().div_ceil(64), 0);
         let range = self.senders.iter().map(|sender| sender.range).max().unwrap_or(0);
@@ -86,7 +82,11 @@ impl Grid {
 
     #[inline]
     fn list_of(&self, [x, y, z]: [i32; 3]) -> usize {
-        FxBuildHasher.hash_one((x, y, z)) as usize & (self.heads.len() - 1)
+        let hash = x
+            .wrapping_mul(0x4f1b_bcdd)
+            .wrapping_add(y.wrapping_mul(0x3504_f333))
+            .wrapping_add(z.wrapping_mul(0x5db3_d743));
+        ((u64::from(hash.cast_unsigned()) * self.heads.len() as u64) >> 32) as usize
     }
 
     /// The list of senders for a spot, unless it is empty.

@@ -12,7 +12,7 @@ use crate::units::Heat;
 pub(super) struct Kind {
     /// The steps that can act on it, in some state.
     pub steps: Vec<Step>,
-    by_states: Vec<Behaviour>,
+    by_states: Box<[Behaviour; 256]>,
     /// The signals that it receives in any state.
     pub may_hear: u64,
 }
@@ -36,7 +36,8 @@ impl Kind {
         let program = &tables.program;
         let acts = |step: &&Step| is_in(sets, step.to.set) && (step.reach != Reach::Own || is_in(sets, step.from.set));
         let steps: Vec<Step> = program.steps.iter().filter(acts).copied().collect();
-        let by_states = (0..=u8::MAX).map(States).map(|states| {
+        let mut by_states = Box::new(std::array::from_fn(|states| {
+            let states = States(states as u8);
             let sources = program.signals.iter().map(|signal| signal.source);
             let sent = sources.enumerate().filter(|(_, source)| is_in(sets, source.set) && source.admits(states));
             let mut acting = steps.iter().filter(|step| step.to.admits(states));
@@ -49,8 +50,7 @@ impl Kind {
                 stirs: acting.any(|step| step.is_unprompted() && step.from.admits(states)),
                 calm: [Heat::MAX, Heat::MIN],
             }
-        });
-        let mut by_states: Vec<_> = by_states.collect();
+        }));
         for ambient in tables.turning_points(traits, Heat::MIN..=Heat::MAX) {
             let setting = Setting { tables, traits, ambient, protected: false, kept: States::NONE };
             let vitals = Vitals { states: setting.states(&Vitals::default()), ..Vitals::default() };

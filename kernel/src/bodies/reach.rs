@@ -84,7 +84,8 @@ impl Sphere {
     #[inline(always)]
     pub fn shares(self, kind: &SignalKind, first: CellPos) -> impl Fn(usize) -> i16x8 {
         const CELL: f32 = PER_CELL as f32;
-        let [x, y, z] = [0, 1, 2].map(|axis| f32x8::splat((units::centre_of(first)[axis] - self.centre[axis]) as f32));
+        let along = |axis: usize| f32x8::splat((units::centre_of(first)[axis] - self.centre[axis]) as f32);
+        let (x, y, z) = (along(0), along(1), along(2));
         let x = x + f32x8::from_array([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) * CELL;
         let square = |length: f32x8| length * length;
         let outside = move |length: f32x8| square((length.abs() - CELL / 2.0).fast_max(f32x8::ZERO));

@@ -66,7 +66,8 @@ impl Sight {
         let size = span.size();
         // Most paths are open, so try one before all: always along the axis with the most of its way to go.
         loop {
-            let left = [0, 1, 2].map(|axis| f64::from(to[axis].abs_diff(cell[axis])) / size[axis] as f64);
+            let left = |axis: usize| f64::from(to[axis].abs_diff(cell[axis])) / size[axis] as f64;
+            let left = [left(0), left(1), left(2)];
             let axis = if left[0] >= left[1].max(left[2]) { 0 } else { 1 + usize::from(left[2] > left[1]) };
             cell[axis] += (to[axis] - cell[axis]).signum();
             if cell == to {

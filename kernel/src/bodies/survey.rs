@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use emberfield_layout::{Bands, ChunkPos, LocalBox};
+use emberfield_layout::{Bands, ChunkPos, EDGE, LocalBox};
 
 use super::Bodies;
 use super::advance::Change;
@@ -15,7 +15,8 @@ use super::sight::Sight;
 use crate::cells::Cells;
 use crate::sweep::{Outbox, Plan};
 use crate::tables::Tables;
-use crate::{CellBox, States, World, units};
+use crate::units::{self, Heat};
+use crate::{CellBox, States, World};
 
 /// Rough nanoseconds for a body in each half of the tick.
 pub(super) const BODY_COST: u64 = 40;
@@ -109,7 +110,8 @@ impl World {
         blocks.resize_with(order.blocks(), Block::default);
         let heard = kinds.iter().fold(0, |heard, kind| heard | kind.may_hear);
         self.scheduler.for_each(blocks, bodies.count() as u64 * BODY_COST, |number, block| {
-            Surveyor { tables, cells, plan, bodies, kinds, heard, known: [None; 8] }.survey(order, number, block);
+            Surveyor { tables, cells, plan, bodies, kinds, heard, known: [Glimpse::NONE; 8] }
+                .survey(order, number, block);
         });
         let widest = blocks.iter().map(|block| block.widest).max().unwrap_or(0);
         grid.fill(blocks.iter().flat_map(|block| block.senders.iter().copied()), widest);
@@ -126,7 +128,22 @@ struct Surveyor<'a> {
     /// The signals that some body can receive.
     heard: u64,
     /// The chunks that the last bodies were in, since the next are likely to be in the same.
-    known: [Option<(ChunkPos, u32, Bands)>; 8],
+    known: [Glimpse; 8],
+}
+
+/// What the survey needs to know of a chunk.
+#[derive(Clone, Copy)]
+struct Glimpse {
+    position: ChunkPos,
+    slot: Option<u32>,
+    /// Its bands that are [`emitting`](Cells::emitting).
+    emitting: Bands,
+    /// The lowest and the highest ambient temperature in it.
+    ambient: [Heat; 2],
+}
+
+impl Glimpse {
+    const NONE: Self = Self { position: ChunkPos([i32::MAX; 3]), slot: None, emitting: Bands::NONE, ambient: [0; 2] };
 }
 
 impl Surveyor<'_> {
@@ -135,51 +152,67 @@ impl Surveyor<'_> {
         block.bystanders.clear();
         block.visits.clear();
         block.patches.clear();
-        block.widest = 0;
+        let (Bodies { positions, builds, vitals, .. }, kinds) = (self.bodies, self.kinds);
+        let (positions, builds, vitals) = (&positions[..], &builds[..positions.len()], &vitals[..positions.len()]);
+        let mut widest = 0;
         order.for_block(number, self.bodies, |index| {
-            let (visit, area) = self.size_up(index);
-            self.file(visit, area, block);
+            let (build, vitals) = (&builds[index], &vitals[index]);
+            let (sphere, behaviour) = (
+                Sphere { centre: positions[index], radius: build.radius },
+                kinds[build.kind as usize].when(vitals.states),
+            );
+            let idle = vitals.is_blank() && build.kept.is_empty() && !build.drift;
+            widest = widest.max(sphere.radius);
+            if idle && behaviour.sends == 0 && self.is_plainly_calm(sphere.cells(behaviour.cell_range), behaviour.calm)
+            {
+                block.bystanders.push((index as u32, Spot::of(sphere.centre)));
+            } else {
+                self.file(index, behaviour, idle, block);
+            }
         });
+        block.widest = widest;
     }
 
-    /// A body's visit, and the cells within its range.
+    /// Whether nothing in an area emits and its ambient is within `calm`, if two opposite corners can show that.
     #[inline(always)]
-    fn size_up(&self, index: usize) -> (Visit, CellBox) {
-        let (sphere, build, vitals) =
-            (self.bodies.sphere(index), &self.bodies.builds[index], &self.bodies.vitals[index]);
-        let Behaviour { calm: [lowest, highest], cell_range, .. } =
-            *self.kinds[build.kind as usize].when(vitals.states);
-        let ambient = self.tables.surroundings.ambient(units::cell_of(sphere.centre));
+    fn is_plainly_calm(&mut self, CellBox { from, to }: CellBox, calm: [Heat; 2]) -> bool {
+        let (low, high) = (ChunkPos::of(from), ChunkPos::of(to));
+        let [x, y, z] = [high.0[0] - low.0[0], high.0[1] - low.0[1], high.0[2] - low.0[2]];
+        let (upper, lower) =
+            (Bands::layers(from[1] as usize % EDGE, EDGE - 1), Bands::layers(0, to[1] as usize % EDGE));
+        let layers = if y == 0 { [upper & lower; 2] } else { [upper, lower] };
+        let mut is_calm = |position, layers: Bands| {
+            let Glimpse { emitting, ambient, .. } = self.glimpse(position);
+            !(*emitting & layers).some() && calm[0] <= ambient[0] && ambient[1] <= calm[1]
+        };
+        x + y + z <= 1 && is_calm(low, layers[0]) && is_calm(high, layers[1])
+    }
+
+    /// Puts a body in the lists that it belongs in. An `idle` one holds nothing, keeps nothing and does not drift.
+    #[inline(never)]
+    fn file(&mut self, index: usize, behaviour: &Behaviour, idle: bool, block: &mut Block) {
+        let (sphere, &Behaviour { sends, cell_range, calm: [lowest, highest], .. }) =
+            (self.bodies.sphere(index), behaviour);
         let calm =
-            (lowest <= ambient) & (ambient <= highest) & vitals.is_blank() & build.kept.is_empty() & !build.drift;
-        let visit = Visit { index: index as u32, sphere, kind: build.kind, states: vitals.states, calm, patches: 0 };
-        (visit, sphere.cells(cell_range))
-    }
-
-    /// Puts a body in the lists that it belongs in.
-    #[inline(always)]
-    fn file(&mut self, visit @ Visit { index, sphere, .. }: Visit, area: CellBox, block: &mut Block) {
-        let (sends, first) = (self.kinds[visit.kind as usize].when(visit.states).sends, block.patches.len());
-        block.widest = block.widest.max(sphere.radius);
-        let mut emitting = Bands::NONE;
-        if self.tables.rules.settings.ground_cells {
-            area.for_each_part(|position, part| {
-                if let Some((slot, bands)) = self.emitting(position) {
-                    emitting |= part.bands() & bands;
-                    block.patches.push(Patch { slot, part });
-                }
-            });
-        }
+            idle && (lowest..=highest).contains(&self.tables.surroundings.ambient(units::cell_of(sphere.centre)));
+        let (first, mut emitting) = (block.patches.len(), Bands::NONE);
+        sphere.cells(cell_range).for_each_part(|position, part| {
+            if let Glimpse { slot: Some(slot), emitting: bands, .. } = *self.glimpse(position) {
+                emitting |= part.bands() & bands;
+                block.patches.push(Patch { slot, part });
+            }
+        });
+        let (kind, states, index) = (self.bodies.builds[index].kind, self.bodies.vitals[index].states, index as u32);
         if sends != 0 {
             self.enrol(index, sphere, sends, first, block);
         } else if !emitting.some() {
             block.patches.truncate(first);
-            if visit.calm {
+            if calm {
                 return block.bystanders.push((index, Spot::of(sphere.centre)));
             }
         }
         block.patches[first..].iter().for_each(|patch| self.plan.needed.add(patch.slot, patch.part.bands()));
-        block.visits.push(Visit { patches: (block.patches.len() - first) as u8, ..visit });
+        block.visits.push(Visit { index, sphere, kind, states, calm, patches: (block.patches.len() - first) as u8 });
     }
 
     /// Tells other bodies, and the plan, of one that `sends` signals. Its patches are the block's from `first` on.
@@ -196,15 +229,23 @@ impl Surveyor<'_> {
         }
     }
 
-    /// A chunk's slot, and those of its bands that are [`emitting`](Cells::emitting).
     #[inline(always)]
-    fn emitting(&mut self, position: ChunkPos) -> Option<(u32, Bands)> {
+    fn glimpse(&mut self, position: ChunkPos) -> &Glimpse {
         let [x, y, z] = position.0;
-        let known = &mut self.known[(x & 1 | (y & 1) << 1 | (z & 1) << 2) as usize];
-        if known.is_none_or(|(ChunkPos([a, b, c]), ..)| (a ^ x) | (b ^ y) | (c ^ z) != 0) {
-            let slot = self.cells.map.slot(position)?;
-            *known = Some((position, slot, self.cells.emitting(slot)));
+        let place = (x & 1 | (y & 1) << 1 | (z & 1) << 2) as usize;
+        let [a, b, c] = self.known[place].position.0;
+        if (a ^ x) | (b ^ y) | (c ^ z) != 0 {
+            self.known[place] = self.look_at([x, y, z]);
         }
-        known.map(|(_, slot, bands)| (slot, bands))
+        &self.known[place]
+    }
+
+    #[cold]
+    fn look_at(&self, position: [i32; 3]) -> Glimpse {
+        let position = ChunkPos(position);
+        let slot = self.cells.map.slot(position).filter(|_| self.tables.rules.settings.ground_cells);
+        let (lowest, highest) = self.tables.surroundings.ambient_range(position.cells()).into_inner();
+        let emitting = slot.map_or(Bands::NONE, |slot| self.cells.emitting(slot));
+        Glimpse { position, slot, emitting, ambient: [lowest, highest] }
     }
 }

@@ -80,7 +80,8 @@ impl World {
         let slot = self.cells.ensure(ChunkPos::of(cell));
         self.cells.enlist(slot);
         let Cells { map, slots, marks, .. } = &mut self.cells;
-        let (editor, edit) = (Editor { tables: &self.tables, map, keep_state }, Edit { slot, cell: LocalCell::of(cell), material });
+        let (editor, edit) =
+            (Editor { tables: &self.tables, map, keep_state }, Edit { slot, cell: LocalCell::of(cell), material });
         editor.set(&mut slots[slot as usize], &mut marks[slot as usize], &[edit]);
     }
 
@@ -108,8 +109,11 @@ impl World {
         }
         let runs = cells.slots.chunks_mut(1 << coarse).zip(cells.marks.chunks_mut(1 << coarse)).enumerate();
         let start_of = |share: usize| (share << (coarse - fine)).checked_sub(1).map_or(0, |before| next[before]);
-        let shares = runs.map(|(share, (slots, marks))| {
-            Share { first: share << coarse, slots, marks, edits: &dealt[start_of(share)..start_of(share + 1)] }
+        let shares = runs.map(|(share, (slots, marks))| Share {
+            first: share << coarse,
+            slots,
+            marks,
+            edits: &dealt[start_of(share)..start_of(share + 1)],
         });
         let mut shares: Vec<_> = shares.filter(|share| !share.edits.is_empty()).collect();
         let editor = Editor { tables, map: &cells.map, keep_state };

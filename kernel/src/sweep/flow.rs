@@ -80,7 +80,8 @@ impl Flow {
             let (first, beyond) = ((row + 1) * EDGE, splat_pair(simd, beyond.as_chunks().0[row]));
             let west = first_lane.select(beyond, load_from(simd, &here[first - 1..]));
             let east = last_lane.select(beyond, load_from(simd, &here[first + 1..]));
-            let level = west.max(east).max(load_from(simd, &here[first - EDGE..])).max(load_from(simd, &here[first + EDGE..]));
+            let level =
+                west.max(east).max(load_from(simd, &here[first - EDGE..])).max(load_from(simd, &here[first + EDGE..]));
             level.max(&below[row]).max(&above[row]).store(&mut out.0[row]);
         }
         true

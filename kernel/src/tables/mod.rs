@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use arithmetic::{Dither, Gain, scale};
 pub use program::{Effect, Match, Program, Reach, Signal, SignalKind, Spread, Step};
 use rustc_hash::FxHashMap;
-pub(crate) use stencil::{MOST_REACH, Circuit};
+pub(crate) use stencil::{Circuit, MOST_REACH};
 pub use stencil::{Stencil, Tap, wind_factor};
 pub use surroundings::Surroundings;
 pub(crate) use surroundings::corners;
