@@ -1,12 +1,12 @@
 //! Prints the figures of `docs/performance.md`, with the peers timed in the same run.
 //!
-//! With arguments, only the workloads whose names start with one of them; `peers`, `scaling`, `memory` and
-//! `great-fire` name the parts that are not workloads.
+//! With arguments, only the workloads whose names start with one of them; `peers`, `memory` and `great-fire`
+//! name the parts that are not workloads.
 
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use emberfield_bench::{big_forest, great_fire, rain_starts, scaling, workloads};
+use emberfield_bench::{big_forest, great_fire, rain_starts, workloads};
 
 fn main() {
     let wanted: Vec<String> = std::env::args().skip(1).collect();
@@ -25,9 +25,6 @@ fn main() {
         times.sort_unstable();
         let nanoseconds = times[times.len() / 2].as_nanos() as f64 / workload.items as f64;
         println!("{:30} {nanoseconds:14.3} ns each {:12.3} million a second", workload.name, 1000.0 / nanoseconds);
-    }
-    for (name, [small, large]) in scaling(is_wanted) {
-        println!("{name:40} {small:10.2?} {large:10.2?} {:6.1} times as long", large.div_duration_f64(small));
     }
     if is_wanted("memory") {
         memory();

@@ -3,7 +3,6 @@
 
 mod dense;
 mod forest;
-mod scaling;
 mod systems;
 
 use std::time::{Duration, Instant};
@@ -12,7 +11,6 @@ use emberfield::spec::{Chance, Purpose};
 use emberfield::{Command, SimdLevel, Threads, World};
 use emberfield_scene::Scene;
 pub use forest::{big_forest, great_fire, rain_starts};
-pub use scaling::scaling;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

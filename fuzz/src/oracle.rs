@@ -142,7 +142,7 @@ impl Oracle {
         coverage.ticks += 1;
         coverage.saw(if timed { Feature::TimedFire } else { Feature::Fire }, states.has(State::Burning));
         coverage.saw(Feature::Charge, states.has(State::Electrified));
-        coverage.saw(Feature::PhaseChange, world.delta().changes().iter().any(|change| turned(change.cause)));
+        coverage.saw(Feature::PhaseChange, world.delta().changes().any(|change| turned(change.cause)));
         coverage.saw(Feature::Rain, spec::level(world.rain_wetness()) >= spec::WET);
         coverage.saw(Feature::Bodies, world.bodies().next().is_some());
         coverage.saw(Feature::Blast, world.blast_counters().exploded > 0);

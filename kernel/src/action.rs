@@ -1,6 +1,6 @@
 //! Ignite, extinguish, douse, electrify, freeze and apply: the same few changes, to cells and to bodies.
 
-use emberfield_layout::{BANDS, Channel, Chunk, ChunkPos, LocalBox, LocalCell, Mask};
+use emberfield_layout::{BANDS, Bands, Channel, Chunk, ChunkPos, LocalBox, LocalCell, Mask};
 
 use crate::cells::impose_holds;
 use crate::checks::{self, LIT};
@@ -158,15 +158,24 @@ impl World {
 impl Acting<'_> {
     fn run(&self, chunk: &mut Chunk, part: LocalBox, wanted: impl Fn(MaterialId) -> bool, done: &mut Done) {
         // Only `apply` touches air: nothing would ever come of wet or frozen air but waking.
-        let takes_part = |material| {
-            material != MaterialId::VOID && (material != MaterialId::AIR || matches!(self.action, Action::Add(_)))
+        let takes_part = |material| match self.action {
+            _ if material == MaterialId::VOID => false,
+            Action::Add(_) => true,
+            _ if material == MaterialId::AIR => false,
+            Action::Ignite => self.tables.traits(material).flammable,
+            _ => true,
         };
         let chosen: Vec<bool> =
             chunk.materials.palette().iter().map(|&material| takes_part(material) && wanted(material)).collect();
-        if chosen.contains(&true) {
-            for cell in part.cells() {
-                if chunk.materials.present().has(cell.band()) && chosen[chunk.materials.index(cell)] {
-                    self.run_on_cell(chunk, cell, done);
+        let fills_bands = chunk.materials.filler().is_some_and(|material| takes_part(material) && wanted(material));
+        for band in
+            part.bands() & chunk.materials.present() & if fills_bands { Bands::ALL } else { chunk.materials.mixed() }
+        {
+            for row in part.rows(band) {
+                for cell in part.lanes().map(|x| LocalCell::new(band, row, x)) {
+                    if chosen[chunk.materials.index(cell)] {
+                        self.run_on_cell(chunk, cell, done);
+                    }
                 }
             }
         }
@@ -175,8 +184,7 @@ impl Acting<'_> {
     fn run_on_cell(&self, chunk: &mut Chunk, cell: LocalCell, done: &mut Done) {
         let (tables, at) = (self.tables, self.position.cell(cell));
         let traits = tables.traits(chunk.materials.get(cell));
-        let values = |chunk: &Chunk| chunk.planes.each_ref().map(|plane| plane.get(cell));
-        let (before, ambient) = (values(chunk), tables.surroundings.ambient(at));
+        let (before, ambient) = (chunk.values(cell), tables.surroundings.ambient(at));
         if self.action == Action::Ignite && tables.surroundings.is_protected(at) {
             return;
         }
@@ -195,7 +203,7 @@ impl Acting<'_> {
             }
             _ => {}
         }
-        let after = values(chunk);
+        let after = chunk.values(cell);
         if after != before {
             done.affected += 1;
             let looks =

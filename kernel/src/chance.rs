@@ -62,7 +62,7 @@ impl Chance {
     /// An independent source for each cell.
     #[inline]
     pub fn at(self, cell: CellPos) -> Self {
-        let [x, y, z] = [0, 1, 2].map(|axis| i64::from(cell[axis]) as u64);
+        let (x, y, z) = (cell[0] as u64, cell[1] as u64, cell[2] as u64);
         let place = x.wrapping_mul(0xd1b5_4a32_d192_ed03).wrapping_add(y.wrapping_mul(0xaef1_7502_108e_f2d9));
         self.nth(place.wrapping_add(z.wrapping_mul(0xf135_7aea_2e62_a9c5)))
     }

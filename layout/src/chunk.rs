@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::{Band, Bands, Materials, Plane};
+use crate::{Band, Bands, LocalCell, Materials, Plane};
 
 /// The 16-bit values that a cell has besides its material. Each is zero in a cell at rest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,16 @@ pub struct Chunk {
 }
 
 impl Chunk {
+    /// The value of each of a present cell's channels.
+    #[inline(always)]
+    pub fn values(&self, cell: LocalCell) -> [i16; Channel::ALL.len()] {
+        let mut values = [0; Channel::ALL.len()];
+        for (value, plane) in values.iter_mut().zip(&self.planes) {
+            *value = plane.get(cell);
+        }
+        values
+    }
+
     /// Gives back whatever storage its planes do not need.
     pub fn shrink_planes(&mut self) {
         self.planes.iter_mut().for_each(|plane| plane.shrink(self.materials.present()));

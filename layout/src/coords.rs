@@ -1,5 +1,6 @@
 //! Positions and inclusive boxes, in the world and inside one chunk. y is up.
 
+use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -13,8 +14,16 @@ pub const EDGE: usize = 32;
 pub type CellPos = [i32; 3];
 
 /// A chunk's x, y and z: those of its cells divided by 32, rounded down.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct ChunkPos(pub [i32; 3]);
+
+impl Hash for ChunkPos {
+    /// An array would be hashed as its length and a string of bytes, which takes twice as long.
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.iter().for_each(|&part| hasher.write_i32(part));
+    }
+}
 
 impl ChunkPos {
     /// The chunk that holds `cell`.

@@ -3,6 +3,8 @@
 //! Slot numbers are dense and reused, so other arrays can run parallel to the map. They depend on
 //! the order of loading, and so must never shape a result.
 
+use std::ops::BitOr;
+
 use rustc_hash::FxHashMap;
 
 use crate::{CellBox, ChunkPos};
@@ -25,6 +27,14 @@ impl Neighbours {
     #[inline]
     pub fn each(&self) -> impl Iterator<Item = Option<u32>> {
         self.0.iter().map(|&slot| Some(slot).filter(|&slot| slot != ABSENT))
+    }
+
+    /// The union of `items`, which run parallel to the map, over those below the chunk, level with it and above.
+    #[inline]
+    pub fn fold_layers<T: Copy + Default + BitOr<Output = T>>(&self, items: &[T]) -> [T; 3] {
+        let item = |slot: u32| items.get(slot as usize).copied().unwrap_or_default();
+        let layer = |y: usize| self.0[9 * y..][..9].iter().fold(T::default(), |all, &slot| all | item(slot));
+        [layer(0), layer(1), layer(2)]
     }
 
     #[inline]

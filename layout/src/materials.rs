@@ -111,6 +111,26 @@ impl Materials {
         if self.present.has(cell.band()) { self.palette[self.index(cell)] } else { MaterialId::VOID }
     }
 
+    /// The material throughout each present band that is not [`mixed`](Self::mixed), if there can be such a band.
+    #[inline]
+    pub fn filler(&self) -> Option<MaterialId> {
+        self.palette.get(usize::from(u16::from_le_bytes([self.low.filler(), self.high.filler()]))).copied()
+    }
+
+    /// The highest y, from that of `lowest` up its column, of a present cell whose material passes `test`.
+    #[inline]
+    pub fn highest(&self, lowest: LocalCell, test: impl Fn(MaterialId) -> bool) -> Option<usize> {
+        let column = Bands(Bands::NORTH.0 << lowest.band()) & self.present;
+        let mut bands = if self.filler().is_some_and(&test) { column } else { column & self.mixed() };
+        loop {
+            let band = bands.0.highest_one()? as usize;
+            if test(self.palette[self.index(LocalCell::new(band, lowest.row(), lowest.x()))]) {
+                return Some(band / 2);
+            }
+            bands.set(band, false);
+        }
+    }
+
     /// Reads part of a row, from `start` on.
     #[inline]
     pub fn read_row(&self, start: LocalCell, out: &mut [MaterialId]) {
@@ -158,12 +178,18 @@ impl Materials {
     /// Sets one cell.
     #[inline]
     pub fn set(&mut self, cell: LocalCell, material: MaterialId) {
+        self.set_run(cell, 1, material);
+    }
+
+    /// Sets `length` cells of a row, from `cell` on.
+    #[inline(always)]
+    pub fn set_run(&mut self, cell: LocalCell, length: usize, material: MaterialId) {
         if !self.present.has(cell.band()) {
             self.make_present(Bands::one(cell.band()), Bands::NONE);
         }
         let [low, high] = enlist(&mut self.palette, material).to_le_bytes();
-        self.low.set(cell, low);
-        self.high.set(cell, high);
+        self.low.set_run(cell, length, low);
+        self.high.set_run(cell, length, high);
         if material == MaterialId::VOID {
             self.drop_if_void(cell.band());
         }
@@ -172,7 +198,7 @@ impl Materials {
     /// Gives storage, in one allocation, to the bands that [setting](Self::set) these cells would.
     #[inline]
     pub fn make_room(&mut self, cells: impl Iterator<Item = (LocalCell, MaterialId)>) {
-        let filler = self.palette.get(usize::from(self.low.filler())).copied();
+        let filler = self.filler();
         let differs = |(cell, material): (LocalCell, _)| u64::from(Some(material) != filler) << cell.band();
         self.low.store(Bands(cells.map(differs).fold(0, |all, band| all | band)) & self.present);
     }

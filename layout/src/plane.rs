@@ -45,7 +45,7 @@ impl<T: Lane> Pool<T> {
     fn store(&mut self, missing: Bands) {
         let [_, added] = &mut self.parts;
         if added.len() + missing.size() > added.capacity() {
-            added.reserve_exact((missing.size() + added.len()).min((!self.stored).size()));
+            added.reserve_exact((missing.size() + added.len() / 2).min((!self.stored).size()));
         }
         for (band, place) in missing.zip(ADDED + added.len() as u8..) {
             self.places[band] = place;
@@ -101,7 +101,15 @@ impl<T: Lane> Plane<T> {
     /// The address of what says where its bands are, to prefetch.
     #[inline]
     pub fn index_address(&self) -> *const u8 {
-        self.0.as_ref().map_or(std::ptr::null(), |pool| Arc::as_ptr(pool).cast())
+        // Asking for a null address would walk the page tables every time.
+        self.0.as_ref().map_or(std::ptr::from_ref(T::ZERO).cast(), |pool| Arc::as_ptr(pool).cast())
+    }
+
+    /// The address that [setting](Self::set) a cell reads, to prefetch.
+    #[inline]
+    pub fn address_of(&self, cell: LocalCell) -> *const T {
+        let band = std::hint::select_unpredictable(self.stored().has(cell.band()), self.band(cell.band()), T::ZERO);
+        &band.0[cell.row()][cell.x()]
     }
 
     /// Reads a cell.
@@ -143,8 +151,19 @@ impl<T: Lane> Plane<T> {
     /// Writes a cell. Writing the value that it has copies and allocates nothing.
     #[inline]
     pub fn set(&mut self, cell: LocalCell, value: T) {
-        if self.get(cell) != value {
-            self.band_mut(cell.band()).0[cell.row()][cell.x()] = value;
+        self.set_run(cell, 1, value);
+    }
+
+    /// The same for `length` cells of a row, from `first` on.
+    #[inline(always)]
+    pub fn set_run(&mut self, first: LocalCell, length: usize, value: T) {
+        let (band, row, lanes) = (first.band(), first.row(), first.x()..first.x() + length);
+        let differs = match self.stored().has(band) {
+            true => self.band(band).0[row][lanes.clone()].iter().any(|&cell| cell != value),
+            false => self.filler() != value,
+        };
+        if differs {
+            self.band_mut(band).0[row][lanes].fill(value);
         }
     }
 

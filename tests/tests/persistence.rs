@@ -202,8 +202,8 @@ fn deltas_gathered_over_ticks_and_cut_to_a_box_keep_a_newcomer_up_to_date() -> R
             world.step();
             gathered.merge(&world.delta().within(view.from, view.to));
         }
-        assert!(gathered.changes().iter().all(|change| mirror.cell(change.at).0 == change.was));
-        causes.extend(gathered.changes().iter().filter_map(|change| change.cause));
+        assert!(gathered.changes().all(|change| mirror.cell(change.at).0 == change.was));
+        causes.extend(gathered.changes().filter_map(|change| change.cause));
         mirror.apply(&Delta::from_bytes(&gathered.to_bytes())?);
         for at in YARD.cells() {
             let cell = world.cell(at);
@@ -222,11 +222,11 @@ fn heat_alone_is_no_change() -> Result<()> {
     world.fill([33, 0, 0], [33, 0, 0], world.material("stone")?)?;
     world.step();
     assert!(world.changed_chunks().contains(&ChunkPos([1, 0, 0])));
-    assert_eq!(world.delta().changes().iter().map(|change| change.cause).collect::<Vec<_>>(), [Some(Cause::Host)]);
+    assert_eq!(world.delta().changes().map(|change| change.cause).collect::<Vec<_>>(), [Some(Cause::Host)]);
     run(&mut world, r#"{ "do": "apply", "at": [33, 0, 0], "range": 3, "add": { "heat": 900 } }"#)?;
     for _ in 0..20 {
         world.step();
-        assert!(world.swept_cells() > 0 && world.changed_chunks().is_empty() && world.delta().changes().is_empty());
+        assert!(world.swept_cells() > 0 && world.changed_chunks().is_empty() && world.delta().is_empty());
     }
     Ok(())
 }

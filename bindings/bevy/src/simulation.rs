@@ -80,7 +80,7 @@ pub(crate) fn step(
             SimulationEvent { event: event.clone(), entity }
         }));
         chunks.write_batch(world.changed_chunks().iter().copied().map(ChunkChanged));
-        if !world.delta().changes().is_empty() {
+        if !world.delta().is_empty() {
             cells.write(CellsChanged(world.delta().clone()));
         }
     }

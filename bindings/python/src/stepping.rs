@@ -28,7 +28,7 @@ impl Journal {
     fn add(&mut self, world: &World) {
         self.events.extend_from_slice(world.events());
         self.changed.extend(world.changed_chunks());
-        if self.delta.changes().is_empty() || !world.delta().changes().is_empty() {
+        if self.delta.is_empty() || !world.delta().is_empty() {
             self.delta.merge(world.delta());
         }
     }

@@ -97,7 +97,7 @@ impl Server {
         for &chunk in &view {
             let CellBox { from, to } = cells_of(chunk);
             let cells = if known.contains(&chunk) { delta.within(from, to) } else { self.world.keyframe(from, to) };
-            if !cells.changes().is_empty() {
+            if !cells.is_empty() {
                 packets.push(Packet::Cells(chunk, cells.to_bytes()));
             }
         }

@@ -125,8 +125,7 @@ impl<'a> Contact<'a, '_> {
         let slot = self.patches.iter().find(|patch| cells.map.position(patch.slot) == ChunkPos::of(home))?.slot;
         let chunk = cells.may_be_liquid(slot).has(local.band()).then(|| cells.chunk(slot))?;
         let traits = Some(self.tables.traits(chunk.materials.get(local))).filter(|traits| traits.liquid)?;
-        let values = chunk.planes.each_ref().map(|plane| plane.get(local));
-        Some((traits, states_of(self.tables, traits, home, values, false)))
+        Some((traits, states_of(self.tables, traits, home, chunk.values(local), false)))
     }
 
     /// The first cell that burns under timed checks and touches it.

@@ -73,9 +73,10 @@ impl World {
             match lottery.only() {
                 Some(material) => materials.fill(part, material),
                 None => write_part(materials, position, cells, |inside, out| {
-                    out.iter_mut()
-                        .zip(inside.cells())
-                        .for_each(|(material, cell)| *material = lottery.draw(chance.at(cell)));
+                    for (row, start) in out.chunks_mut(inside.size()[0]).zip(part.row_starts()) {
+                        let [x, y, z] = position.cell(start);
+                        (x..).zip(row).for_each(|(x, material)| *material = lottery.draw(chance.at([x, y, z])));
+                    }
                 }),
             }
         });

@@ -85,7 +85,7 @@ pub(crate) struct Cells {
     lively: Vec<Bands>,
     edited: Vec<u32>,
     /// Scratch space for absorbing those.
-    edited_contents: Vec<Contents>,
+    edited_contents: Vec<(Contents, Option<Bands>)>,
     /// The bands that the next tick sweeps.
     pub awake: Roll,
     unarchived: Vec<u32>,

@@ -71,7 +71,7 @@ impl World {
     pub fn raw_cell(&self, cell: CellPos) -> [i16; Channel::ALL.len()] {
         let local = LocalCell::of(cell);
         let chunk = self.cells.chunk_at(ChunkPos::of(cell)).filter(|chunk| chunk.materials.present().has(local.band()));
-        chunk.map_or([0; 8], |chunk| chunk.planes.each_ref().map(|plane| plane.get(local)))
+        chunk.map_or([0; 8], |chunk| chunk.values(local))
     }
 
     /// All that there is to know about a cell.

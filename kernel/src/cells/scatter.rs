@@ -1,7 +1,6 @@
 //! Setting single cells. Many at once are dealt out by slot, to be shared among threads and done a chunk at a time.
 
 use emberfield_layout::{Channel, ChunkMap, ChunkPos, LocalCell, Plane};
-use smallvec::SmallVec;
 
 use super::{Cells, Marks, Slot, Stir, impose_holds};
 use crate::error::{Result, at_most};
@@ -28,11 +27,13 @@ struct Edit {
 }
 
 /// A run of slots, and the edits to them. Those to one chunk are in the order given, and mostly together.
-struct Share<'a> {
+struct Share<'a, 'e> {
     first: usize,
     slots: &'a mut [Slot],
     marks: &'a mut [Marks],
-    edits: &'a [Edit],
+    edits: &'e [Edit],
+    /// Afterwards, the edits to each chunk, by its place in `slots`.
+    by_chunk: Vec<(usize, &'e [Edit])>,
 }
 
 /// What all the edits of one command have in common.
@@ -109,30 +110,26 @@ impl World {
         }
         let runs = cells.slots.chunks_mut(1 << coarse).zip(cells.marks.chunks_mut(1 << coarse)).enumerate();
         let start_of = |share: usize| (share << (coarse - fine)).checked_sub(1).map_or(0, |before| next[before]);
-        let shares = runs.map(|(share, (slots, marks))| Share {
-            first: share << coarse,
-            slots,
-            marks,
-            edits: &dealt[start_of(share)..start_of(share + 1)],
+        let shares = runs.map(|(share, (slots, marks))| {
+            let edits = &dealt[start_of(share)..start_of(share + 1)];
+            Share { first: share << coarse, slots, marks, edits, by_chunk: Vec::new() }
         });
         let mut shares: Vec<_> = shares.filter(|share| !share.edits.is_empty()).collect();
         let editor = Editor { tables, map: &cells.map, keep_state };
         scheduler.for_each(&mut shares, edits.len() as u64 * COST, |_, share| share.apply(editor));
-        dealt.chunk_by(|a, b| a.slot == b.slot).for_each(|edits| cells.enlist(edits[0].slot));
+        for (first, by_chunk) in shares.into_iter().map(|share| (share.first, share.by_chunk)).collect::<Vec<_>>() {
+            by_chunk.into_iter().for_each(|(place, _)| cells.enlist((first + place) as u32));
+        }
     }
 }
 
-impl Share<'_> {
+impl Share<'_, '_> {
     fn apply(&mut self, editor: Editor<'_>) {
-        let place = |edit: &Edit| edit.slot as usize - self.first;
-        let (mut left, mut chunks) = (self.edits.chunk_by(|a, b| a.slot == b.slot), SmallVec::<_, BATCH>::new());
-        loop {
-            chunks.clear();
-            chunks.extend(left.by_ref().take(BATCH).map(|edits| (place(&edits[0]), edits)));
-            if chunks.is_empty() {
-                return;
-            }
-            for &(place, _) in &chunks {
+        let runs = self.edits.chunk_by(|a, b| a.slot == b.slot);
+        self.by_chunk.reserve(self.edits.len());
+        self.by_chunk.extend(runs.map(|edits| (edits[0].slot as usize - self.first, edits)));
+        for chunks in self.by_chunk.chunks(BATCH) {
+            for &(place, _) in chunks {
                 (0..size_of::<Slot>().div_ceil(64) + 1).for_each(|line| prefetch(&self.slots[place], line));
                 (0..2).for_each(|line| prefetch(&self.marks[place], line));
             }
@@ -142,14 +139,14 @@ impl Share<'_> {
                     (0..3).for_each(|line| prefetch(index, line));
                 }
             }
-            for &(place, edits) in &chunks {
+            for &(place, edits) in chunks {
                 let chunk = &self.slots[place].chunk;
-                for Edit { cell, .. } in edits.iter().take(BATCH) {
-                    prefetch(&chunk.materials.index_planes()[0].band(cell.band()).0[cell.row()], 0);
-                    prefetch(&chunk[Channel::Water].band(cell.band()).0[cell.row()], 0);
+                for &Edit { cell, .. } in edits.iter().take(BATCH) {
+                    prefetch(chunk.materials.index_planes()[0].address_of(cell), 0);
+                    prefetch(chunk[Channel::Water].address_of(cell), 0);
                 }
             }
-            for &(place, edits) in &chunks {
+            for &(place, edits) in chunks {
                 editor.set(&mut self.slots[place], &mut self.marks[place], edits);
             }
         }

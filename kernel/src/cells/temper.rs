@@ -69,12 +69,20 @@ impl Cells {
     /// Works out again which bands of a chunk are lively.
     #[inline]
     pub(super) fn appraise(&mut self, slot: u32, contents: Contents, tables: &Tables) {
-        if self.marks[slot as usize].appraised != contents.palette {
+        let lively = self.lively_with(slot, contents).or_else(|| {
             self.appraise_palette(slot, tables);
-        }
+            self.lively_with(slot, contents)
+        });
+        self.lively[slot as usize] = lively.expect("the palette has been appraised");
+    }
+
+    /// The lively bands of a chunk, unless its palette must first be appraised.
+    #[inline]
+    pub(super) fn lively_with(&self, slot: u32, contents: Contents) -> Option<Bands> {
         let marks = &self.marks[slot as usize];
         let everywhere = marks.temper.stirs || marks.temper.holds && marks.redefined;
-        self.lively[slot as usize] = contents.present & if everywhere { Bands::ALL } else { contents.used };
+        (marks.appraised == contents.palette)
+            .then_some(contents.present & if everywhere { Bands::ALL } else { contents.used })
     }
 
     fn appraise_palette(&mut self, slot: u32, tables: &Tables) {

@@ -152,9 +152,17 @@ impl Cells {
         // In order, each array is read from front to back.
         edited.sort_unstable();
         let (mut contents, cost) = (std::mem::take(&mut self.edited_contents), edited.len() as u64 * WAKE_COST);
-        contents.resize(edited.len(), Contents::default());
-        scheduler.for_each(&mut contents, cost, |place, contents| *contents = Contents::of(self.chunk(edited[place])));
-        edited.iter().zip(&contents).for_each(|(&slot, &contents)| self.appraise(slot, contents, tables));
+        contents.resize(edited.len(), Default::default());
+        scheduler.for_each(&mut contents, cost, |place, found| {
+            let contents = Contents::of(self.chunk(edited[place]));
+            *found = (contents, self.lively_with(edited[place], contents));
+        });
+        for (&slot, &(contents, lively)) in edited.iter().zip(&contents) {
+            match lively {
+                Some(lively) => self.lively[slot as usize] = lively,
+                None => self.appraise(slot, contents, tables),
+            }
+        }
         self.absorbed += edited.len();
         scheduler.for_each(&mut edited, cost, |_, &mut slot| {
             let mut stir = self.marks[slot as usize].edits;
@@ -163,7 +171,7 @@ impl Cells {
                 stir.spread(&self.awake, self.map.neighbours(slot), reach);
             }
         });
-        for (slot, contents) in edited.drain(..).zip(&contents) {
+        for (slot, (contents, _)) in edited.drain(..).zip(&contents) {
             let marks = &mut self.marks[slot as usize];
             (marks.edits, marks.redefined, self.listed[slot as usize].edited) = Default::default();
             if !contents.present.some() {
@@ -184,17 +192,17 @@ impl Cells {
         let lively = |other: Option<u32>| other.map_or(Bands::NONE, |other| self.lively[other as usize]);
         let near = |layers| Bands::near(layers, reach) | Bands::near(layers, reach).other_halves();
         // Most edits are not even level with anything lively.
-        let mut layers = [Bands::NONE; 3];
-        neighbours.each().enumerate().for_each(|(place, other)| layers[place / 9] |= lively(other));
-        if !(near(layers) & stir.bands).some() {
+        if !(near(neighbours.fold_layers(&self.lively)) & stir.bands).some() {
             return Bands::NONE;
         }
-        layers = [Bands::NONE; 3];
+        let mut layers = [Bands::NONE; 3];
         for z in -1..2 {
             for x in -1..2 {
-                for (y, (layer, bands)) in (-1..).zip(layers.iter_mut().zip(stir.toward(x, z).spread_vertically(reach)))
-                {
-                    *layer |= bands & lively(neighbours.at([x, y, z]));
+                let level = stir.toward(x, z);
+                if level.some() {
+                    for (y, (layer, bands)) in (-1..).zip(layers.iter_mut().zip(level.spread_vertically(reach))) {
+                        *layer |= bands & lively(neighbours.at([x, y, z]));
+                    }
                 }
             }
         }

@@ -53,7 +53,7 @@ impl std::fmt::Debug for Snapshot {
     }
 }
 
-fn damaged(what: impl std::fmt::Display) -> Error {
+pub(crate) fn damaged(what: impl std::fmt::Display) -> Error {
     Error::Unreadable(format!("the data is damaged: {what}"))
 }
 

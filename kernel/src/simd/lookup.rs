@@ -2,7 +2,7 @@
 
 use emberfield_layout::{Band, LocalCell, Materials};
 
-use super::{Lanes, Simd};
+use super::{Lanes, Simd, for_rows};
 
 /// The most entries that any instruction set's shuffle chooses among.
 const WIDEST_GROUP: usize = 32;
@@ -65,11 +65,12 @@ pub(crate) fn expand<S: Simd, const N: usize>(
         for table in 1..N {
             groups[table] = simd.table(&tables[table].values);
         }
-        for (row, &indices) in indices.0.iter().enumerate() {
+        for_rows!(|row| {
+            let indices = indices.0[row];
             for table in 0..N {
                 Lanes(simd, simd.look_up(groups[table], &indices)).store(&mut out[table].0[row]);
             }
-        }
+        });
     }
 }
 

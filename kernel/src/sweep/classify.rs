@@ -73,6 +73,8 @@ impl Classifier {
     ) -> States {
         let (edges, heat) = (&mut facts.edges.get_mut(band)[0], chunk[Channel::Heat].band(band));
         let (heat_range, mut same) = (range_of(simd, heat), (facts.sorted & facts.known).has(band));
+        // Stored later, it would be worked out later too, from a copy of the band on the stack.
+        facts.heat_ranges[band] = heat_range;
         sides(heat, &mut edges.heat_sides);
         edges.heat_rim = heat.0[rim_row(band)];
         if !facts.sorted.has(band) {
@@ -112,7 +114,6 @@ impl Classifier {
                 facts.mild.set(band, mild);
             }
         }
-        facts.heat_ranges[band] = heat_range;
         facts.warm.set(band, heat_range != [0; 2]);
         facts.unsettled.replace(band, stir_of(simd, band, warm, site.tables.program.reach));
         facts.sorted.set(band, true);

@@ -151,10 +151,12 @@ impl Diffusion {
     #[inline(always)]
     pub fn cool<S: Simd>(&mut self, simd: S, chunk: &mut Chunk, band: usize, palette: &Palette, dither: Dither) {
         let (ahead, [cooling, response]) = (Ahead::of(chunk, band), self.thermal.of(simd, chunk, band, palette));
-        for (row, heat) in chunk[Channel::Heat].band_mut(band).0.iter_mut().enumerate() {
+        let heat = &mut chunk[Channel::Heat].band_mut(band).0;
+        for_rows!(|row| {
             ahead.fetch(row);
-            advance(load(simd, heat), splat(simd, 0), &cooling.0[row], &response.0[row], dither).store(heat);
-        }
+            advance(load(simd, &heat[row]), splat(simd, 0), &cooling.0[row], &response.0[row], dither)
+                .store(&mut heat[row]);
+        });
     }
 
     /// Starts on a chunk, each of whose `bands` must then be given to [`diffuse`](Self::diffuse), upwards.
@@ -234,9 +236,9 @@ impl Diffusion {
                 )
             };
         }
-        for row in 0..ROWS - 1 {
+        for_rows!(|row| if row < ROWS - 1 {
             finish_row!(row, |here, own| toward!(here, own, row * EDGE + 1), toward!(here, own, (row + 1) * EDGE));
-        }
+        });
         finish_row!(
             ROWS - 1,
             |here, own| flux::<S, STEEP>(here, here.east_of(0), own.min(own.east_of(0))),
@@ -258,6 +260,8 @@ impl Ahead {
     #[inline(always)]
     fn fetch(&self, row: usize) {
         prefetch(self.0, row);
-        prefetch(self.1, row / 2);
+        if row % 2 == 0 {
+            prefetch(self.1, row / 2);
+        }
     }
 }

@@ -163,9 +163,15 @@ impl Adder {
             _ => trace(simd, (sources, walls, band), reach, wires, &mut self.through),
         }
         .if_any()?;
-        apart!(simd, add(simd, circuit, wires, out));
+        add_apart(simd, circuit, wires, out);
         Some(reached)
     }
+}
+
+/// In its caller, the loop over the gates would be short of registers.
+#[inline(never)]
+fn add_apart<S: Simd>(simd: S, circuit: &Circuit, wires: &mut [Mask], out: &mut Band) {
+    apart!(simd, add(simd, circuit, wires, out));
 }
 
 /// Runs a circuit on `wires`, whose number is a power of two.

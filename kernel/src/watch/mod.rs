@@ -5,14 +5,16 @@
 
 mod delta;
 mod frame;
+mod mirror;
 
-pub use delta::{CellChange, Delta, Mirror};
+pub use delta::{CellChange, Delta};
 use frame::Frame;
+pub use mirror::Mirror;
 use rustc_hash::FxHashMap;
 
-use crate::event::{Cause, Turned, in_order};
+use crate::event::{Cause, Turned};
 use crate::rules::CellEvents;
-use crate::{CellBox, CellPos, EventKind, MaterialId, States, Subject, World, units};
+use crate::{CellPos, EventKind, MaterialId, States, Subject, World, units};
 
 #[derive(Default)]
 pub(crate) struct Watch {
@@ -50,42 +52,6 @@ impl World {
     /// The cells whose material or visible state differs between the ends of the last two steps.
     pub fn delta(&self) -> &Delta {
         &self.watch.delta
-    }
-
-    /// Every loaded cell of a box, as the delta that turns void into it.
-    pub fn keyframe(&self, from: CellPos, to: CellPos) -> Delta {
-        let cells = CellBox::new(from, to);
-        let slots = self.cells.map.overlapping(cells).into_iter();
-        let mut parts: Vec<_> =
-            slots.filter_map(|slot| cells.intersection(self.cells.map.position(slot).cells())).collect();
-        parts.sort_unstable_by_key(|part| in_order(part.from));
-        let read = self.scheduler.map(parts.len(), parts.len() as u64 * 20_000, |index| {
-            let (part @ CellBox { from, to }, count) = (parts[index], parts[index].volume() as usize);
-            let (mut materials, mut states) = (vec![MaterialId::VOID; count], vec![States::NONE; count]);
-            let read = self.read_materials(from, to, &mut materials).and(self.read_states(from, to, &mut states));
-            read.expect("the slices are as long as the box");
-            (part, materials, states)
-        });
-        let loaded =
-            read.iter().flat_map(|(_, materials, _)| materials).filter(|&&material| material != MaterialId::VOID);
-        let mut changes = Vec::with_capacity(loaded.count());
-        // Row by row across the chunks, which is a delta's order.
-        for level in read.chunk_by(|a, b| a.0.from[1] == b.0.from[1]) {
-            for y in level[0].0.from[1]..=level[0].0.to[1] {
-                for strip in level.chunk_by(|a, b| a.0.from[2] == b.0.from[2]) {
-                    for z in strip[0].0.from[2]..=strip[0].0.to[2] {
-                        for (part, materials, states) in strip {
-                            let first = part.index_of([part.from[0], y, z]);
-                            let row = (part.from[0]..part.to[0] + 1).zip(&materials[first..]).zip(&states[first..]);
-                            let row =
-                                row.map(|((x, &material), &states)| CellChange::loaded([x, y, z], material, states));
-                            changes.extend(row.filter(|change| change.material != MaterialId::VOID));
-                        }
-                    }
-                }
-            }
-        }
-        Delta::new(self.now.tick, changes)
     }
 
     /// Whether anyone wants to know each change of material.

@@ -103,13 +103,17 @@ impl Sky {
 
 /// The y of the highest cell of a column whose material passes `test`, down to `lowest`.
 fn highest(cells: &Cells, x: i32, z: i32, lowest: i32, test: impl Fn(MaterialId) -> bool) -> Option<i32> {
-    let column = cells.column(ChunkPos::of([x, 0, z])).take_while(|(position, _)| position.cells().to[1] >= lowest);
-    column.filter(|(_, materials)| materials.palette().iter().any(|&material| test(material))).find_map(
-        |(position, materials)| {
-            let CellBox { from, to } = position.cells();
-            (from[1].max(lowest)..=to[1]).rev().find(|&y| test(materials.get(LocalCell::of([x, y, z]))))
-        },
-    )
+    for (position, materials) in cells.column(ChunkPos::of([x, 0, z])) {
+        let CellBox { from, to } = position.cells();
+        if to[1] < lowest {
+            break;
+        } else if materials.palette().iter().any(|&material| test(material))
+            && let Some(y) = materials.highest(LocalCell::of([x, from[1].max(lowest), z]), &test)
+        {
+            return Some(from[1] + y as i32);
+        }
+    }
+    None
 }
 
 impl World {

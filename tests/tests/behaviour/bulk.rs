@@ -62,9 +62,10 @@ fn a_box_starts_as_its_cells_would_one_by_one() {
 fn a_keyframe_has_each_loaded_cell_of_its_box_in_order() {
     let (world, cells) = (ruin(), CellBox::new([-33, 25, -9], [35, 39, 33]));
     let loaded = cells.cells().map(|at| (at, world.cell(at))).filter(|(_, cell)| cell.material != MaterialId::VOID);
-    let expected = loaded.map(|(at, cell)| (at, cell.material, cell.states & States::VISIBLE));
+    let mut expected: Vec<_> = loaded.map(|(at, cell)| (at, cell.material, cell.states & States::VISIBLE)).collect();
+    expected.sort_by_key(|&(at, ..)| emberfield::ChunkPos::of(at));
     let keyframe = emberfield::Delta::from_bytes(&world.keyframe(cells.from, cells.to).to_bytes()).unwrap();
-    assert!(keyframe.changes().iter().map(|change| (change.at, change.material, change.states)).eq(expected));
+    assert!(keyframe.changes().map(|change| (change.at, change.material, change.states)).eq(expected));
 }
 
 #[test]

@@ -1,0 +1,92 @@
+// The program in bindings/c/bench/rust.rs, in WebAssembly. A call that the package lacks takes NaN seconds.
+
+import { readFileSync } from "node:fs";
+
+import { type Command, type Query, type Triple, World } from "./load.ts";
+
+const SPAWNED = 1000;
+
+let world = new World("size = [1, 1, 1]");
+let snapshot = world.snapshot();
+let bytes: Uint8Array = new Uint8Array();
+let materials = new Uint16Array();
+let hash = "0";
+
+function replaceWorld(save: Uint8Array): void {
+  world.free();
+  world = World.fromFile("world.save", save);
+}
+
+function prepare(call: string, text: string): (() => unknown) | undefined {
+  const [width, height, depth] = world.size ?? [1, 1, 1];
+  const volume = width * height * depth;
+  const [from, to]: [Triple, Triple] = [
+    [0, 0, 0],
+    [width - 1, height - 1, depth - 1],
+  ];
+  switch (call) {
+    case "open":
+      return () => replaceWorld(readFileSync(text));
+    case "apply":
+      return () => world.apply(JSON.parse(text) as Command);
+    case "query":
+      return () => world.query(JSON.parse(text) as Query);
+    case "step":
+      return () => world.step();
+    case "hash":
+      return () => (hash = world.hash());
+    case "events":
+      return () => world.query({ ask: "events" });
+    case "snapshot":
+      return () => (snapshot.free(), (snapshot = world.snapshot()));
+    case "restore":
+      return () => world.restore(snapshot);
+    case "save":
+      return () => (bytes = world.save());
+    case "load":
+      return () => replaceWorld(bytes);
+    case "materials":
+      materials = new Uint16Array(volume).fill(1);
+      return () => world.readMaterials(from, to, materials);
+    case "states": {
+      const states = new Uint8Array(volume).fill(1);
+      return () => world.readStates(from, to, states);
+    }
+    case "heat": {
+      const heat = new Float32Array(volume).fill(1);
+      return () => world.readQuantity("heat", from, to, heat);
+    }
+    case "write":
+      return () => world.writeMaterials(from, to, materials);
+    case "edit": {
+      const place = (_: unknown, at: number): Triple => [(at * 7919) % width, (at * 31) % height, (at * 104_729) % depth];
+      const cells = Array.from({ length: volume / 1000 }, place);
+      return () => world.apply({ do: "set_cells", cells, material: 1 });
+    }
+    case "spawn":
+      return () => Array.from({ length: SPAWNED }, () => world.apply({ do: "spawn", material: 1, at: [1, 1, 1] }));
+    case "move": {
+      const bodies = world.query({ ask: "bodies" });
+      const places = bodies.map((_, at) => [at % width, 1, Math.floor(at / width)]);
+      return () => world.apply({ do: "move_bodies", bodies, to: places });
+    }
+    case "unload":
+      return () => (bytes = Uint8Array.from(world.apply({ do: "unload", from, to }) as number[]));
+    case "reload":
+      return () => world.apply({ do: "reload", bytes: Array.from(bytes) });
+    default:
+      return undefined;
+  }
+}
+
+const answers = readFileSync(0, "utf8")
+  .trimEnd()
+  .split("\n")
+  .map((line) => {
+    const [call = "", ...words] = line.split(" ");
+    const work = prepare(call, words.join(" "));
+    const start = performance.now();
+    work?.();
+    return `${work ? (performance.now() - start) / 1000 : NaN} ${hash}`;
+  });
+console.log(answers.join("\n"));
