@@ -121,7 +121,7 @@ def features(world: World) -> list[Feature]:
         Feature("first tick after opening", ["step"]),
         Feature("spawn 1,000 bodies", ["spawn"], ["spawn"], crowd),
         Feature("move every body", ["move"], ["move"], crowd),
-        Feature("ask temperatures", [f"query {json.dumps(place)}" for place in places], (), crowd),
+        Feature("ask temperatures", [f"query {json.dumps(place)}" for place in places], ["step"], crowd),
         Feature("scattered edits", ["edit"], ["step"]),
         Feature("change a rule", [apply("define", rule={"id": "poison_fades", "add": {"poison": -1}})]),
         Feature("fill with stone", [apply("fill", **box, material="stone")]),

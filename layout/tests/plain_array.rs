@@ -97,6 +97,11 @@ fn assert_reads_like(chunk: &Chunk, plain: &Plain) {
         cells.iter().enumerate().for_each(|(place, cell)| odd.set(place / EDGE, place % EDGE, is_odd(cell.0)));
         assert_eq!(materials.mask(band, is_odd), odd, "band {band}");
     }
+    let passes = |material| material != MaterialId::VOID && is_odd(material);
+    for [x, lowest, z] in [[0, 0, 0], [15, 16, 16], [31, 31, 15], [16, 1, 31]] {
+        let highest = (lowest..EDGE as i32).rfind(|&y| passes(plain[WHOLE.index_of([x, y, z])].0));
+        assert_eq!(materials.highest(LocalCell::of([x, lowest, z]), passes), highest.map(|y| y as usize));
+    }
 }
 
 proptest! {

@@ -19,12 +19,16 @@ def _plain(value: object) -> object:
     raise TypeError(f"a document cannot hold a {type(value).__name__}")
 
 
+# `json.dumps` would make one for each document, which takes as long as encoding a short one.
+_ENCODER = json.JSONEncoder(default=_plain, allow_nan=False)
+
+
 def text(document: Document) -> str:
     """Return TOML or JSON as it is, and a mapping as JSON."""
     if isinstance(document, str):
         return document
     try:
-        return json.dumps(document, default=_plain, allow_nan=False)
+        return _ENCODER.encode(document)
     except ValueError as error:
         raise InvalidError(str(error)) from None
 

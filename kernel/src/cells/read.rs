@@ -1,10 +1,12 @@
 //! Reading cells: one at a time, a box into a slice, or the whole world counted.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, EDGE, LocalBox, LocalCell, Mask};
 use serde::Serialize;
 
+use super::Slot;
 use super::fill::check_length;
 use crate::checks::LIT;
 use crate::error::Result;
@@ -242,17 +244,22 @@ impl World {
 
     /// Gives `each` the mask of every state, for each of `bands` that is present.
     fn inspect(&self, slot: u32, bands: Bands, mut each: impl FnMut(usize, &[Mask; State::ALL.len()])) {
-        let (chunk, position) = (self.cells.chunk(slot), self.cells.map.position(slot));
-        if !bands.some() {
-            return;
-        }
+        let (Slot { chunk, facts, .. }, position) = (&self.cells.slots[slot as usize], self.cells.map.position(slot));
         let site = Site { tables: &self.tables, position, rain_wet: self.now.sky.is_wet() };
-        let exposed = site.rain_wet.then(|| self.now.sky.exposed(position, self.cells.column(position)));
-        let mut classifier = Classifier::default();
-        classifier.palette.prepare(chunk.materials.palette(), &self.tables, 0, crate::tables::Dither::at(0));
+        let mut afresh = LazyCell::new(|| {
+            let mut classifier = Box::<Classifier>::default();
+            classifier.palette.prepare(chunk.materials.palette(), &self.tables, 0, crate::tables::Dither::at(0));
+            (classifier, site.rain_wet.then(|| self.now.sky.exposed(position, self.cells.column(position))))
+        });
         for band in bands & chunk.materials.present() {
-            let exposed = exposed.as_ref().map_or(&Mask::NONE, |exposed| &exposed[band]);
-            each(band, &classifier.inspect(self.level, site, chunk, band, exposed).states);
+            // Near activity, the sweep has left the answer.
+            if let Some(known) = facts.as_ref().and_then(|facts| facts.conditions_of(band)) {
+                each(band, &known.states);
+            } else {
+                let (classifier, exposed) = &mut *afresh;
+                let exposed = exposed.as_ref().map_or(&Mask::NONE, |exposed| &exposed[band]);
+                each(band, &classifier.inspect(self.level, site, chunk, band, exposed).states);
+            }
         }
     }
 

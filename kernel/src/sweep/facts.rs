@@ -180,6 +180,12 @@ impl Facts {
         })
     }
 
+    /// The conditions of a band, if they are kept and up to date.
+    #[inline]
+    pub fn conditions_of(&self, band: usize) -> Option<&Conditions> {
+        (self.known.has(band) && !self.plain).then(|| &self.conditions.get(band)[0])
+    }
+
     #[inline]
     pub fn forget(&mut self, bands: Bands) {
         self.sorted &= !bands;

@@ -191,3 +191,33 @@ impl Delta {
         Ok(Self { tick, runs })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read_back(runs: &[(CellPos, u8)]) -> Result<Delta> {
+        let change =
+            |at| CellChange { at, was: MaterialId::VOID, material: MaterialId::AIR, states: States::NONE, cause: None };
+        let runs = runs.iter().map(|&(at, length)| Run { first: change(at), length }).collect();
+        Delta::from_bytes(&Delta { tick: 0, runs }.to_bytes())
+    }
+
+    #[test]
+    fn runs_that_leave_their_chunk_overlap_or_go_backwards_are_refused() {
+        let last = [i32::MAX - 1; 3];
+        assert_eq!(
+            read_back(&[([-32, 9, 0], 32), ([0; 3], 4), ([4, 0, 0], 1), (last, 2)]).unwrap().changes().count(),
+            39
+        );
+        for (runs, cause) in [
+            (&[([0; 3], 0)][..], "does not fit"),
+            (&[([30, 0, 0], 3)], "does not fit"),
+            (&[(last, 3)], "does not fit"),
+            (&[([0; 3], 4), ([3, 0, 0], 1)], "out of order"),
+            (&[([32, 0, 0], 1), ([0, 1, 0], 1)], "out of order"),
+        ] {
+            assert!(read_back(runs).unwrap_err().to_string().contains(cause), "{runs:?}");
+        }
+    }
+}

@@ -89,3 +89,34 @@ fn a_count_finds_every_cell_in_a_state_before_and_after_the_next_tick() {
         world.step();
     }
 }
+
+#[test]
+fn a_keyframe_cut_to_a_box_or_put_together_from_two_is_that_of_the_box() {
+    let (world, from, to) = (ruin(), [-33, 25, -3], [35, 36, 33]);
+    let (whole, wanted) = (world.keyframe(CELLS.from, CELLS.to), world.keyframe(from, to));
+    assert_eq!(whole.within(from, to), wanted);
+    let mut joined = world.keyframe([7, from[1], from[2]], to);
+    joined.merge(&world.keyframe(from, [9, to[1], to[2]]));
+    assert_eq!(joined, wanted);
+}
+
+#[test]
+fn the_states_of_a_box_are_those_of_its_cells_between_any_two_commands() {
+    let (mut world, mut states) = (ruin(), vec![States::NONE; CELLS.volume() as usize]);
+    for command in [
+        json!({ "do": "douse", "at": [0, 32, 10], "range": 3 }),
+        json!({ "do": "set", "temperature": 45 }),
+        json!({ "do": "weather", "preset": "rain" }),
+        json!({ "do": "fill", "from": [-20, 64, 0], "to": [20, 64, 20], "material": "stone" }),
+    ] {
+        world.command(command.clone());
+        for ticks in [0, 15] {
+            world.run(ticks);
+            world.read_states(CELLS.from, CELLS.to, &mut states).unwrap();
+            assert!(
+                CELLS.cells().map(|at| world.cell(at).states).eq(states.iter().copied()),
+                "{ticks} after {command}"
+            );
+        }
+    }
+}

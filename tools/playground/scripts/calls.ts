@@ -59,21 +59,22 @@ function prepare(call: string, text: string): (() => unknown) | undefined {
     case "write":
       return () => world.writeMaterials(from, to, materials);
     case "edit": {
-      const place = (_: unknown, at: number): Triple => [(at * 7919) % width, (at * 31) % height, (at * 104_729) % depth];
-      const cells = Array.from({ length: volume / 1000 }, place);
-      return () => world.apply({ do: "set_cells", cells, material: 1 });
+      const ids = new Uint16Array(Math.floor(volume / 1000)).fill(1);
+      const cells = Array.from(ids, (_, at) => [(at * 7919) % width, (at * 31) % height, (at * 104_729) % depth]);
+      const at = Int32Array.from(cells.flat());
+      return () => world.setCells(at, ids);
     }
     case "spawn":
       return () => Array.from({ length: SPAWNED }, () => world.apply({ do: "spawn", material: 1, at: [1, 1, 1] }));
     case "move": {
-      const bodies = world.query({ ask: "bodies" });
-      const places = bodies.map((_, at) => [at % width, 1, Math.floor(at / width)]);
-      return () => world.apply({ do: "move_bodies", bodies, to: places });
+      const bodies = Float64Array.from(world.query({ ask: "bodies" }));
+      const places = Float64Array.from(Array.from(bodies, (_, at) => [at % width, 1, Math.floor(at / width)]).flat());
+      return () => world.moveBodies(bodies, places);
     }
     case "unload":
-      return () => (bytes = Uint8Array.from(world.apply({ do: "unload", from, to }) as number[]));
+      return () => (bytes = world.unload(from, to));
     case "reload":
-      return () => world.apply({ do: "reload", bytes: Array.from(bytes) });
+      return () => world.reload(bytes);
     default:
       return undefined;
   }

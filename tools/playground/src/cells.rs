@@ -1,6 +1,7 @@
 //! Cells, chunks and spheres in bulk, as typed arrays. A box runs along x, then z, then y.
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use emberfield::{BodyId, MaterialId};
 use emberfield_render::{Body, States};
 use wasm_bindgen::prelude::*;
 
@@ -15,6 +16,18 @@ extern "C" {
 
 /// Ticks between the blinks of a lit explosive.
 const BLINK: u32 = 5;
+
+/// The x, y and z of each of `count` things.
+fn triples<T>(numbers: &[T], count: usize) -> Result<&[[T; 3]]> {
+    match numbers.as_chunks() {
+        (triples, []) if triples.len() == count => Ok(triples),
+        _ => Err(JsError::new(&format!(
+            "expected {} coordinates, three for each of {count}, not {}",
+            3 * count,
+            numbers.len()
+        ))),
+    }
+}
 
 #[wasm_bindgen]
 impl World {
@@ -47,6 +60,35 @@ impl World {
     pub fn write_materials(&mut self, from: &Triple, to: &Triple, materials: &[u16]) -> Result<()> {
         let (from, to) = (read(from)?, read(to)?);
         self.edit(|owner| owner.world_mut().write_materials(from, to, cast_slice(materials)))
+    }
+
+    /// Sets scattered cells, given the x, y and z of each and its material id.
+    #[wasm_bindgen(js_name = setCells)]
+    pub fn set_cells(&mut self, at: &[i32], materials: &[u16], keep_state: Option<bool>) -> Result<()> {
+        let edits = triples(at, materials.len())?.iter().zip(materials).map(|(&at, &id)| (at, MaterialId(id)));
+        self.edit(|owner| owner.world_mut().set_cells(&edits.collect::<Vec<_>>(), keep_state.unwrap_or(false)))
+    }
+
+    /// Moves bodies, given the id of each and its x, y and z in metres.
+    #[wasm_bindgen(js_name = moveBodies)]
+    pub fn move_bodies(&mut self, bodies: &[f64], to: &[f64]) -> Result<()> {
+        let id = |&number: &f64| match number as u64 {
+            id if id as f64 == number => Ok(BodyId(id)),
+            _ => Err(JsError::new(&format!("{number} is not a body's id"))),
+        };
+        let (bodies, to) = (bodies.iter().map(id).collect::<Result<Vec<_>>>()?, triples(to, bodies.len())?);
+        self.edit(|owner| owner.world_mut().move_bodies(&bodies, to))
+    }
+
+    /// Turns a box into void, and returns the bytes that `reload` puts back.
+    pub fn unload(&mut self, from: &Triple, to: &Triple) -> Result<Vec<u8>> {
+        let (from, to) = (read(from)?, read(to)?);
+        self.edit(|owner| owner.world_mut().unload(from, to))
+    }
+
+    /// Puts back a box that was unloaded.
+    pub fn reload(&mut self, region: &[u8]) -> Result<()> {
+        self.edit(|owner| owner.world_mut().reload(region))
     }
 
     /// The x, y and z of every loaded chunk. A chunk's first cell is at 32 times those.

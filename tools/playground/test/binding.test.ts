@@ -36,6 +36,23 @@ await test("every built-in scene has the native hash", () => {
   }
 });
 
+await test("typed arrays do what the commands do, and refuse what does not fit", () => {
+  const [typed, spelt] = [World.builtin("yard"), World.builtin("yard")];
+  const [body = NaN] = typed.query({ ask: "bodies" });
+  typed.setCells(Int32Array.of(1, 2, 3, 4, 2, 0), Uint16Array.of(1, 1));
+  typed.moveBodies(Float64Array.of(body), Float64Array.of(2.5, 3, 4));
+  spelt.apply({ do: "set_cells", cells: [[1, 2, 3], [4, 2, 0]], material: 1 });
+  spelt.apply({ do: "move", body, to: [2.5, 3, 4] });
+  assert.equal(typed.hash(), spelt.hash());
+
+  const region = typed.unload([0, 0, 0], [4, 2, 3]);
+  assert.notEqual(typed.hash(), spelt.hash());
+  typed.reload(region);
+  assert.throws(() => typed.setCells(Int32Array.of(1, 2), Uint16Array.of(1)), /expected 3 coordinates/);
+  assert.throws(() => typed.moveBodies(Float64Array.of(-1), new Float64Array(3)), /-1 is not a body's id/);
+  assert.equal(typed.hash(), spelt.hash());
+});
+
 await test("a snapshot and a save both lead to the same future", () => {
   const world = run(World.builtin("windy-plain"), 20);
   const [snapshot, save, past] = [world.snapshot(), world.save(), world.hash()];

@@ -74,3 +74,38 @@ impl Map {
         self.values[(z * depth / size[2] * width + x * width / size[0]) as usize]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use png::{BitDepth, ColorType};
+
+    use super::*;
+
+    /// Reads a picture that is two pixels wide and two high.
+    fn read(colour: ColorType, depth: BitDepth, bytes: &[u8], white: Option<u32>) -> Vec<u16> {
+        let folder = tempfile::tempdir().unwrap();
+        let mut encoder = png::Encoder::new(File::create(folder.path().join("map.png")).unwrap(), 2, 2);
+        encoder.set_color(colour);
+        encoder.set_depth(depth);
+        encoder.write_header().unwrap().write_image_data(bytes).unwrap();
+        let map = MapDef::File("map.png".into()).read(folder.path(), white).unwrap();
+        [[0, 0], [9, 0], [0, 9], [9, 9]].map(|[x, z]| map.over(x, z, [10; 3])).into()
+    }
+
+    #[test]
+    fn a_picture_gives_the_same_heights_however_it_was_saved() {
+        let heights = [0, 10, 20, 30];
+        assert_eq!(read(ColorType::Grayscale, BitDepth::Two, &[0b0001_0000, 0b1011_0000], Some(30)), heights);
+        assert_eq!(read(ColorType::Grayscale, BitDepth::Eight, &[0, 85, 170, 255], Some(30)), heights);
+        let deep = [0, 0x5555, 0xaaaa, 0xffff].map(u16::to_be_bytes);
+        assert_eq!(read(ColorType::Grayscale, BitDepth::Sixteen, deep.as_flattened(), Some(30)), heights);
+        let coloured = [0, 85, 170, 255].map(|grey| [grey, grey, grey, 255]);
+        assert_eq!(read(ColorType::Rgba, BitDepth::Eight, coloured.as_flattened(), Some(30)), heights);
+    }
+
+    #[test]
+    fn a_picture_of_layers_keeps_its_numbers() {
+        assert_eq!(read(ColorType::Grayscale, BitDepth::Eight, &[0, 1, 2, 7], None), [0, 1, 2, 7]);
+        assert_eq!(read(ColorType::Grayscale, BitDepth::Sixteen, &[0, 0, 0, 1, 1, 2, 0, 7], None), [0, 1, 258, 7]);
+    }
+}
