@@ -114,16 +114,24 @@ def features(world: World) -> list[Feature]:
         ticks("tick with bodies", crowd),
         ticks("tick with bodies in rain", crowd_in_rain),
         ticks("tick, and read cell events", events, ["events"]),
-        Feature("tick, and pack a delta", ["step", "delta"] * TICKS, ["track", "step"], None, TICKS),
+        Feature(
+            "tick, and pack a delta", ["step", "delta"] * TICKS, ["track", "step"], None, TICKS
+        ),
         ticks("tick, and hash", also=["hash"]),
         ticks("tick, and snapshot", also=["snapshot"]),
-        Feature("restore, and tick", ["restore", "step"] * TICKS, ["step", "snapshot"], None, TICKS),
+        Feature(
+            "restore, and tick", ["restore", "step"] * TICKS, ["step", "snapshot"], None, TICKS
+        ),
         Feature("first tick after opening", ["step"]),
         Feature("spawn 1,000 bodies", ["spawn"], ["spawn"], crowd),
         Feature("move every body", ["move"], ["move"], crowd),
-        Feature("ask temperatures", [f"query {json.dumps(place)}" for place in places], ["step"], crowd),
+        Feature(
+            "ask temperatures", [f"query {json.dumps(place)}" for place in places], ["step"], crowd
+        ),
         Feature("scattered edits", ["edit"], ["step"]),
-        Feature("change a rule", [apply("define", rule={"id": "poison_fades", "add": {"poison": -1}})]),
+        Feature(
+            "change a rule", [apply("define", rule={"id": "poison_fades", "add": {"poison": -1}})]
+        ),
         Feature("fill with stone", [apply("fill", **box, material="stone")]),
         Feature("fill with water", [apply("fill", **box, material="water")]),
         Feature("fill with a mix", [apply("fill", **box, mix={"wood": 1, "water": 1, "air": 2})]),
@@ -133,7 +141,11 @@ def features(world: World) -> list[Feature]:
         Feature("read states", ["states"]),
         Feature("read heat", ["heat"]),
         Feature("write materials", ["write"], ["materials"]),
-        Feature("count what burns", [f"query {json.dumps({'ask': 'count', 'state': 'burning', **box})}"], ["step"]),
+        Feature(
+            "count what burns",
+            [f"query {json.dumps({'ask': 'count', 'state': 'burning', **box})}"],
+            ["step"],
+        ),
         Feature("census", ['query {"ask": "census"}']),
         Feature("pack a keyframe", ["keyframe"]),
         Feature("apply it to a mirror", ["mirror"], ["keyframe"]),

@@ -57,9 +57,11 @@ def trial(feature: Feature, start: bytes, folder: Path) -> Trial:
     return Trial(feature, Path(file.name))
 
 
-def forest_trials(size: list[int], fires: int, wanted: Callable[[str], bool], folder: Path) -> list[Trial]:
-    scene = tomllib.loads(FOREST.read_text()) | {"seed": 2027, "size": size}
-    scene["terrain"]["fires"] = fires
+def forest_trials(
+    size: list[int], fires: int, wanted: Callable[[str], bool], folder: Path
+) -> list[Trial]:
+    scene = tomllib.loads(FOREST.read_text())
+    scene["seed"], scene["size"], scene["terrain"]["fires"] = 2027, size, fires
     world = World.from_scene(scene)
     world.step(400)
     start = world.save()
@@ -74,9 +76,14 @@ def other_trials(models: Sequence[str], wanted: Callable[[str], bool], folder: P
     pairs = [
         (Feature("write 256^3 cells", ["write"], ["materials", clear, "write", clear]), box),
         (Feature("read 256^3 cells", ["materials"]), box),
-        *((ticks(f"tick of {Path(model).name}", lambda world: world.step(200)), World.open(model)) for model in models),
+        *(
+            (ticks(f"tick of {Path(model).name}", lambda world: world.step(200)), World.open(model))
+            for model in models
+        ),
     ]
-    return [trial(feature, world.save(), folder) for feature, world in pairs if wanted(feature.name)]
+    return [
+        trial(feature, world.save(), folder) for feature, world in pairs if wanted(feature.name)
+    ]
 
 
 def run(command: Sequence[str], text: str = "") -> str:
@@ -116,7 +123,9 @@ def print_table(languages: Sequence[str], rows: Sequence[Sequence[Trial]]) -> No
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--through", nargs=2, action="append", required=True, metavar=("NAME", "COMMAND"))
+    parser.add_argument(
+        "--through", nargs=2, action="append", required=True, metavar=("NAME", "COMMAND")
+    )
     parser.add_argument("--only", default="", help="the features whose names hold this")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--small", action="store_true", help="leave out the larger forest")

@@ -14,6 +14,8 @@ pub struct BatchTimes {
     pub cost: u64,
     /// The tasks, in the order of the batch.
     pub tasks: Vec<Duration>,
+    /// The whole batch. On one thread, what this has beyond the tasks is the cost of timing them.
+    pub elapsed: Duration,
 }
 
 impl BatchTimes {
@@ -32,20 +34,24 @@ impl BatchTimes {
 }
 
 /// Collects the times of a running batch from all its workers.
-pub(crate) struct Stopwatch(Vec<OnceLock<Duration>>);
+pub(crate) struct Stopwatch {
+    start: Instant,
+    tasks: Vec<OnceLock<Duration>>,
+}
 
 impl Stopwatch {
     pub fn new(count: usize) -> Self {
-        Self(vec![OnceLock::new(); count])
+        Self { start: Instant::now(), tasks: vec![OnceLock::new(); count] }
     }
 
     pub fn time(&self, position: usize, task: impl FnOnce()) {
         let start = Instant::now();
         task();
-        self.0[position].get_or_init(|| start.elapsed());
+        self.tasks[position].get_or_init(|| start.elapsed());
     }
 
     pub fn finish(self, cost: u64) -> BatchTimes {
-        BatchTimes { cost, tasks: self.0.into_iter().filter_map(OnceLock::into_inner).collect() }
+        let tasks = self.tasks.into_iter().filter_map(OnceLock::into_inner).collect();
+        BatchTimes { cost, tasks, elapsed: self.start.elapsed() }
     }
 }

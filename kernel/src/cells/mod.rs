@@ -72,7 +72,8 @@ struct Marks {
 struct Listed {
     edited: bool,
     unarchived: bool,
-    changed: bool,
+    /// The value of `changes_taken` that it is listed until.
+    changed_until: u64,
 }
 
 #[derive(Default)]
@@ -90,6 +91,8 @@ pub(crate) struct Cells {
     pub awake: Roll,
     unarchived: Vec<u32>,
     pub changed: Vec<ChunkPos>,
+    /// How often that list has been emptied.
+    changes_taken: u64,
     /// How many edited chunks have been absorbed since the sweep last asked.
     pub absorbed: usize,
     archive: Archive,
@@ -221,7 +224,8 @@ impl Cells {
     /// Notes that a material or a visible state in a chunk has changed.
     #[inline]
     pub fn looks_changed(&mut self, slot: u32) {
-        if !std::mem::replace(&mut self.listed[slot as usize].changed, true) {
+        let until = self.changes_taken + 1;
+        if std::mem::replace(&mut self.listed[slot as usize].changed_until, until) != until {
             self.changed.push(self.map.position(slot));
         }
     }
@@ -242,10 +246,11 @@ impl Cells {
     pub fn take_changed(&mut self, into: &mut Vec<ChunkPos>) {
         into.clear();
         std::mem::swap(&mut self.changed, into);
-        for slot in into.iter().filter_map(|&position| self.map.slot(position)) {
-            self.listed[slot as usize].changed = false;
-        }
-        into.sort_unstable();
+        self.changes_taken += 1;
+        // The same order as that of positions, compared without a branch.
+        into.sort_unstable_by_key(|position| {
+            position.0.iter().fold(0, |key, &part| key << 32 | u128::from((part ^ i32::MIN) as u32))
+        });
         into.dedup();
     }
 

@@ -97,22 +97,11 @@ impl World {
         for (slot, &(cell, _)) in slots.iter_mut().zip(edits).filter(|(slot, _)| **slot == NEW) {
             *slot = cells.ensure(ChunkPos::of(cell));
         }
-        // A counting sort, into no more runs of slots than there are edits. It leaves the end of each run in `next`.
-        let shift_for = |runs: usize| cells.slots.len().div_ceil(runs).next_power_of_two().ilog2();
-        let (fine, coarse) = (shift_for(edits.len().max(SHARES)), shift_for(SHARES));
-        let (mut next, mut dealt) = (vec![0; (SHARES << (coarse - fine)) + 1], vec![Edit::default(); edits.len()]);
-        slots.iter().for_each(|&slot| next[(slot >> fine) as usize + 1] += 1);
-        (1..next.len()).for_each(|run| next[run] += next[run - 1]);
-        for (&slot, &(cell, material)) in slots.iter().zip(edits) {
-            let next = &mut next[(slot >> fine) as usize];
-            dealt[*next] = Edit { slot, cell: LocalCell::of(cell), material };
-            *next += 1;
-        }
-        let runs = cells.slots.chunks_mut(1 << coarse).zip(cells.marks.chunks_mut(1 << coarse)).enumerate();
-        let start_of = |share: usize| (share << (coarse - fine)).checked_sub(1).map_or(0, |before| next[before]);
-        let shares = runs.map(|(share, (slots, marks))| {
-            let edits = &dealt[start_of(share)..start_of(share + 1)];
-            Share { first: share << coarse, slots, marks, edits, by_chunk: Vec::new() }
+        let (dealt, shift) = (deal(edits, &slots, cells.slots.len()), shift_for(cells.slots.len(), SHARES));
+        let (runs, mut left) = (cells.slots.chunks_mut(1 << shift).zip(cells.marks.chunks_mut(1 << shift)), &dealt[..]);
+        let shares = (0..).step_by(1 << shift).zip(runs).map(|(first, (slots, marks))| {
+            let count = left.partition_point(|edit| (edit.slot as usize) < first + slots.len());
+            Share { first, slots, marks, edits: left.split_off(..count).unwrap_or_default(), by_chunk: Vec::new() }
         });
         let mut shares: Vec<_> = shares.filter(|share| !share.edits.is_empty()).collect();
         let editor = Editor { tables, map: &cells.map, keep_state };
@@ -121,6 +110,26 @@ impl World {
             by_chunk.into_iter().for_each(|(place, _)| cells.enlist((first + place) as u32));
         }
     }
+}
+
+/// The length of a run, as a power of two, that cuts `slots` into no more than `runs`.
+fn shift_for(slots: usize, runs: usize) -> u32 {
+    slots.div_ceil(runs).next_power_of_two().ilog2()
+}
+
+/// A counting sort of `edits` by their `slots`, of which there are `count` in all. In a world with more chunks than
+/// edits it sorts only by runs of slots, each within one share, so that it costs no more than the edits do.
+fn deal(edits: &[(CellPos, MaterialId)], slots: &[u32], count: usize) -> Vec<Edit> {
+    let shift = shift_for(count, edits.len().max(SHARES));
+    let (mut next, mut dealt) = (vec![0; (count >> shift) + 2], vec![Edit::default(); edits.len()]);
+    slots.iter().for_each(|&slot| next[(slot >> shift) as usize + 1] += 1);
+    (1..next.len()).for_each(|run| next[run] += next[run - 1]);
+    for (&slot, &(cell, material)) in slots.iter().zip(edits) {
+        let next = &mut next[(slot >> shift) as usize];
+        dealt[*next] = Edit { slot, cell: LocalCell::of(cell), material };
+        *next += 1;
+    }
+    dealt
 }
 
 impl Share<'_, '_> {

@@ -179,7 +179,7 @@ impl Cells {
                 self.map.remove(slot);
                 (self.slots[slot as usize], self.marks[slot as usize]) = Default::default();
                 // The list of changes is by position, so it can no longer say that this slot is in it.
-                self.listed[slot as usize].changed = false;
+                self.listed[slot as usize].changed_until = 0;
             }
         }
         (self.edited, self.edited_contents) = (edited, contents);

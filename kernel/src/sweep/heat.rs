@@ -260,7 +260,7 @@ impl Ahead {
     #[inline(always)]
     fn fetch(&self, row: usize) {
         prefetch(self.0, row);
-        if row % 2 == 0 {
+        if row.is_multiple_of(2) {
             prefetch(self.1, row / 2);
         }
     }

@@ -31,14 +31,14 @@ fn times_are_kept_only_on_request_and_in_batch_order() {
     assert_works(&mut scheduler);
     let [first, second] = &scheduler.take_timings()[..] else { panic!("two batches ran") };
     assert_eq!((first.cost, first.tasks.len(), second.tasks.len()), (7, 4, 100));
-    assert!(first.tasks[2] >= naps[2]);
+    assert!(first.tasks[2] >= naps[2] && first.elapsed >= first.tasks[2]);
     assert_eq!(scheduler.take_timings(), []);
 }
 
 #[test]
 fn a_prediction_runs_from_the_sum_down_to_the_longest_task() {
     let tasks = [4, 1, 2, 3].map(Duration::from_secs).to_vec();
-    let predict = |cost, workers| BatchTimes { cost, tasks: tasks.clone() }.predict(workers);
+    let predict = |cost, workers| BatchTimes { cost, tasks: tasks.clone(), elapsed: Duration::ZERO }.predict(workers);
     assert_eq!([1, 2, 64].map(|workers| predict(LARGE, workers).as_secs()), [10, 6, 4]);
     assert_eq!(predict(0, 64).as_secs(), 10, "a cheap batch runs inline");
 }

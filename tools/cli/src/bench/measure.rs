@@ -129,20 +129,21 @@ impl Trial {
 
     /// Times every task, in a run of its own because that slows it.
     fn predict(&self, mut stage: Stage, progress: &ProgressBar) -> Prediction {
-        let (mut total, mut in_tasks) = (Duration::from_nanos(1), Duration::ZERO);
+        let (mut serial, mut in_tasks) = (Duration::from_nanos(1), Duration::ZERO);
         let mut shared = PREDICTED_CORES.map(|cores| (cores, Duration::ZERO));
         stage.world.time_tasks(true);
         for _ in 0..self.ticks {
             let start = Instant::now();
             stage.world.step();
-            total += start.elapsed();
+            serial += start.elapsed();
             for batch in stage.world.time_tasks(true) {
+                serial = serial.saturating_sub(batch.elapsed);
                 in_tasks += batch.tasks.iter().sum();
                 shared.iter_mut().for_each(|(cores, time)| *time += batch.predict(*cores));
             }
             progress.inc(1);
         }
-        let serial = total.saturating_sub(in_tasks);
+        let total = serial + in_tasks;
         let speed_up = shared.map(|(cores, time)| (cores, total.div_duration_f64(serial + time)));
         Prediction { serial_share: serial.div_duration_f64(total), speed_up: speed_up.into() }
     }
