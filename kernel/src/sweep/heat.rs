@@ -236,9 +236,9 @@ impl Diffusion {
                 )
             };
         }
-        for_rows!(|row| if row < ROWS - 1 {
+        for row in 0..ROWS - 1 {
             finish_row!(row, |here, own| toward!(here, own, row * EDGE + 1), toward!(here, own, (row + 1) * EDGE));
-        });
+        }
         finish_row!(
             ROWS - 1,
             |here, own| flux::<S, STEEP>(here, here.east_of(0), own.min(own.east_of(0))),
@@ -260,8 +260,6 @@ impl Ahead {
     #[inline(always)]
     fn fetch(&self, row: usize) {
         prefetch(self.0, row);
-        if row.is_multiple_of(2) {
-            prefetch(self.1, row / 2);
-        }
+        prefetch(self.1, row / 2);
     }
 }

@@ -100,7 +100,7 @@ impl World {
     /// state since the last call. Some may look the same.
     #[wasm_bindgen(js_name = takeChangedChunks)]
     pub fn take_changed_chunks(&mut self) -> Vec<i32> {
-        std::mem::take(&mut self.changed).into_iter().flat_map(|chunk| chunk.0).collect()
+        self.take_changed().into_iter().flat_map(|chunk| chunk.0).collect()
     }
 
     /// Eight numbers for each body, projectile and lit explosive: x, y, z and radius in cells; red, green and

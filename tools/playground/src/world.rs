@@ -21,7 +21,9 @@ const MEMORY_BUDGET: &str = "settings.memory_budget=2048";
 pub struct World {
     pub(crate) owner: Owner,
     /// The chunks that have changed since the host last took them.
-    pub(crate) changed: BTreeSet<ChunkPos>,
+    changed: BTreeSet<ChunkPos>,
+    /// Whether commands may have changed others. The world lists those, and copying its list after each would be slow.
+    is_edited: bool,
     /// The compiled rules as last seen, and how often they have been replaced.
     edition: (Arc<Tables>, u32),
 }
@@ -150,14 +152,22 @@ impl World {
 
 impl World {
     pub(crate) fn owned_by(owner: Owner) -> Self {
-        Self { edition: (owner.world().tables().clone(), 0), changed: BTreeSet::new(), owner }
+        Self { edition: (owner.world().tables().clone(), 0), changed: BTreeSet::new(), is_edited: false, owner }
+    }
+
+    /// The chunks that have changed since the last call.
+    pub(crate) fn take_changed(&mut self) -> BTreeSet<ChunkPos> {
+        if std::mem::take(&mut self.is_edited) {
+            self.changed.extend(self.owner.world().edited_chunks());
+        }
+        std::mem::take(&mut self.changed)
     }
 
     /// Makes a change, and notes what it did to the chunks and the rules.
     pub(crate) fn edit<T>(&mut self, change: impl FnOnce(&mut Owner) -> emberfield::Result<T>) -> Result<T> {
         let result = change(&mut self.owner)?;
         let world = self.owner.world();
-        self.changed.extend(world.edited_chunks());
+        self.is_edited = true;
         if !Arc::ptr_eq(&self.edition.0, world.tables()) {
             self.edition = (world.tables().clone(), self.edition.1.wrapping_add(1));
         }
