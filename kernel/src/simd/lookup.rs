@@ -1,8 +1,8 @@
 //! Turns a band's palette indices into a value for each cell: by byte shuffle when the palette is small.
 
-use emberfield_layout::{Band, LocalCell, Materials};
+use emberfield_layout::{Band, LocalCell, Materials, ROWS};
 
-use super::{Lanes, Simd, for_rows};
+use super::{Lanes, Simd};
 
 /// The most entries that any instruction set's shuffle chooses among.
 const WIDEST_GROUP: usize = 32;
@@ -65,12 +65,12 @@ pub(crate) fn expand<S: Simd, const N: usize>(
         for table in 1..N {
             groups[table] = simd.table(&tables[table].values);
         }
-        for_rows!(|row| {
+        for row in 0..ROWS {
             let indices = indices.0[row];
             for table in 0..N {
                 Lanes(simd, simd.look_up(groups[table], &indices)).store(&mut out[table].0[row]);
             }
-        });
+        }
     }
 }
 

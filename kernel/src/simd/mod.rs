@@ -100,22 +100,6 @@ impl<S: Simd> Packer<S> {
     }
 }
 
-/// Runs `$body` for each row of a band, four to a turn of the loop. The compiler leaves a plain loop rolled up, and in
-/// a short one the counting is then a third of the work.
-macro_rules! for_rows {
-    (|$row:ident| $body:expr) => {
-        for turn in 0..emberfield_layout::ROWS / 4 {
-            for_rows!($row = turn * 4 + [0 1 2 3] $body);
-        }
-    };
-    ($row:ident = $turn:ident * 4 + [$($step:literal)*] $body:expr) => {$({
-        let $row = $turn * 4 + $step;
-        $body;
-    })*};
-}
-
-pub(crate) use for_rows;
-
 /// The mask of a test that is made a row at a time.
 macro_rules! mask_where {
     ($simd:expr, |$row:ident| $test:expr) => {{

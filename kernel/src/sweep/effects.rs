@@ -125,10 +125,10 @@ pub(super) fn falls_short<S: Simd>(simd: S, heat: &Band, targets: &Targets<'_, S
 #[inline(always)]
 pub(super) fn conduct<S: Simd>(simd: S, levels: &mut Band, cells: Lanes<S>, received: &Band, loss: Level) {
     let mut cells = RowsOf::new(cells);
-    for_rows!(|row| {
+    for row in 0..ROWS {
         let offered = (load(simd, &received.0[row]) - loss) & cells.next();
         offered.max(&levels.0[row]).store(&mut levels.0[row]);
-    });
+    }
 }
 
 /// Gives `cells` the temperature that each holds.

@@ -25,7 +25,9 @@ struct Padded([Row; ROWS + 2]);
 #[inline(always)]
 pub(super) fn keep_only<S: Simd>(simd: S, levels: &Band, cells: &Mask, out: &mut [Row]) {
     let mut cells = RowsOf::new(load(simd, &cells.0));
-    for_rows!(|row| (cells.next() & &levels.0[row]).store(&mut out[row]));
+    for row in 0..ROWS {
+        (cells.next() & &levels.0[row]).store(&mut out[row]);
+    }
 }
 
 impl Flow {
@@ -74,14 +76,14 @@ impl Flow {
         let above = if band >= BANDS - 2 { &boundary.cap(band).0 } else { self.rows(band + 2) };
         let (first_lane, last_lane) = (splat(simd, 0).west_of(-1), splat(simd, 0).east_of(-1));
         let beyond = swap_pairs(simd, boundary.beyond_sides(simd, band)).to_array();
-        for_rows!(|row| {
+        for row in 0..ROWS {
             let (first, beyond) = ((row + 1) * EDGE, splat_pair(simd, beyond.as_chunks().0[row]));
             let west = first_lane.select(beyond, load_from(simd, &here[first - 1..]));
             let east = last_lane.select(beyond, load_from(simd, &here[first + 1..]));
             let level =
                 west.max(east).max(load_from(simd, &here[first - EDGE..])).max(load_from(simd, &here[first + EDGE..]));
             level.max(&below[row]).max(&above[row]).store(&mut out.0[row]);
-        });
+        }
         true
     }
 

@@ -152,11 +152,11 @@ impl Diffusion {
     pub fn cool<S: Simd>(&mut self, simd: S, chunk: &mut Chunk, band: usize, palette: &Palette, dither: Dither) {
         let (ahead, [cooling, response]) = (Ahead::of(chunk, band), self.thermal.of(simd, chunk, band, palette));
         let heat = &mut chunk[Channel::Heat].band_mut(band).0;
-        for_rows!(|row| {
+        for row in 0..ROWS {
             ahead.fetch(row);
             advance(load(simd, &heat[row]), splat(simd, 0), &cooling.0[row], &response.0[row], dither)
                 .store(&mut heat[row]);
-        });
+        }
     }
 
     /// Starts on a chunk, each of whose `bands` must then be given to [`diffuse`](Self::diffuse), upwards.
