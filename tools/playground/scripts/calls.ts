@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 
-import { type Command, type Query, type Triple, World } from "./load.ts";
+import { type Command, type Triple, World } from "./load.ts";
 
 const SPAWNED = 1000;
 
@@ -30,7 +30,7 @@ function prepare(call: string, text: string): (() => unknown) | undefined {
     case "apply":
       return () => world.apply(JSON.parse(text) as Command);
     case "query":
-      return () => world.query(JSON.parse(text) as Query);
+      return () => world.query(JSON.parse(text) as { ask: "census" });
     case "step":
       return () => world.step();
     case "hash":

@@ -41,7 +41,14 @@ await test("typed arrays do what the commands do, and refuse what does not fit",
   const [body = NaN] = typed.query({ ask: "bodies" });
   typed.setCells(Int32Array.of(1, 2, 3, 4, 2, 0), Uint16Array.of(1, 1));
   typed.moveBodies(Float64Array.of(body), Float64Array.of(2.5, 3, 4));
-  spelt.apply({ do: "set_cells", cells: [[1, 2, 3], [4, 2, 0]], material: 1 });
+  spelt.apply({
+    do: "set_cells",
+    cells: [
+      [1, 2, 3],
+      [4, 2, 0],
+    ],
+    material: 1,
+  });
   spelt.apply({ do: "move", body, to: [2.5, 3, 4] });
   assert.equal(typed.hash(), spelt.hash());
 
