@@ -4,7 +4,7 @@
 mod nbt_files;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use emberfield_import::{Format, Model};
+use emberfield_import::{Format, Model, Scheduler, Threads};
 use fastnbt::Value;
 use nbt_files::{gzip, litematic, region, structure};
 use serde::{Deserialize, Serialize};
@@ -56,7 +56,12 @@ fn import(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("import");
     for (name, side, bytes) in files {
         group.throughput(Throughput::Elements(side.pow(3))).sample_size(20);
-        group.bench_function(name, |bencher| bencher.iter(|| Model::from_bytes(name, &bytes).unwrap()));
+        for threads in [1, 2] {
+            let scheduler = &mut Scheduler::new(Threads::Count(threads)).unwrap();
+            group.bench_function(format!("{name}/{threads}"), |bencher| {
+                bencher.iter(|| Model::from_bytes_with(name, &bytes, scheduler).unwrap());
+            });
+        }
     }
 }
 

@@ -18,6 +18,11 @@ impl Bounds {
         })
     }
 
+    /// The box that has these two opposite corners.
+    pub fn between(a: [i64; 3], b: [i64; 3]) -> Self {
+        Self { min: from_fn(|axis| a[axis].min(b[axis])), max: from_fn(|axis| a[axis].max(b[axis])) }
+    }
+
     pub fn corners(self) -> [[i64; 3]; 2] {
         [self.min, self.max]
     }

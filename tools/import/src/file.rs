@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-use crate::{Error, Model, Problem, Warning, limits, minecraft, vox};
+use crate::{Error, Model, Problem, Scheduler, Warning, limits, minecraft, vox};
 
 /// A format that a model can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,15 +42,25 @@ impl Model {
         ["vox", "schem", "schematic", "litematic", "nbt"].contains(&ending(path.as_ref()).as_str())
     }
 
-    /// Reads a `.vox`, `.schem`, `.litematic` or structure `.nbt` file.
+    /// Reads a `.vox`, `.schem`, `.litematic` or structure `.nbt` file. A large one is shared among all cores.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::read_with(path, &mut Scheduler::default())
+    }
+
+    /// Like [`read`](Self::read), on the threads of `scheduler`.
+    pub fn read_with(path: impl AsRef<Path>, scheduler: &mut Scheduler) -> Result<Self, Error> {
         let path = path.as_ref();
-        load(path).and_then(|bytes| decode(&bytes)).map_err(|problem| problem.in_file(path.display()))
+        load(path).and_then(|bytes| decode(&bytes, scheduler)).map_err(|problem| problem.in_file(path.display()))
     }
 
     /// Reads the content of such a file. The `name` is for errors only.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        decode(bytes).map_err(|problem| problem.in_file(name))
+        Self::from_bytes_with(name, bytes, &mut Scheduler::default())
+    }
+
+    /// Like [`from_bytes`](Self::from_bytes), on the threads of `scheduler`.
+    pub fn from_bytes_with(name: &str, bytes: &[u8], scheduler: &mut Scheduler) -> Result<Self, Error> {
+        decode(bytes, scheduler).map_err(|problem| problem.in_file(name))
     }
 
     /// Writes a `.schem` or `.vox` file, and returns what it does not hold.
@@ -84,9 +94,9 @@ fn load(path: &Path) -> Result<Vec<u8>, Problem> {
     Ok(bytes)
 }
 
-fn decode(bytes: &[u8]) -> Result<Model, Problem> {
+fn decode(bytes: &[u8], scheduler: &mut Scheduler) -> Result<Model, Problem> {
     check_length(bytes.len() as u64)?;
-    if bytes.starts_with(vox::MAGIC) { vox::read(bytes) } else { minecraft::read(bytes) }
+    if bytes.starts_with(vox::MAGIC) { vox::read(bytes, scheduler) } else { minecraft::read(bytes, scheduler) }
 }
 
 fn check_length(bytes: u64) -> Result<(), Problem> {

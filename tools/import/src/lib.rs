@@ -28,9 +28,11 @@ pub mod limits;
 mod minecraft;
 mod model;
 mod remap;
+mod shares;
 mod vox;
 
 pub use color::Color;
+pub use emberfield_scheduler::{Scheduler, Threads};
 pub use entry::{Entry, Source};
 pub use error::{Error, Problem, Warning};
 pub use file::{Export, Format};

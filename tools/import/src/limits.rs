@@ -1,5 +1,5 @@
 //! The largest input that is accepted. Each limit is checked before the memory that it guards is
-//! allocated.
+//! allocated, but for the first sixteenth of what is decompressed.
 
 use crate::Problem;
 

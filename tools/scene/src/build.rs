@@ -3,6 +3,7 @@
 use emberfield::command::Target;
 use emberfield::rules::{CellEvents, Document, SettingsDef};
 use emberfield::{CellPos, Command, Explanation, Rules, SimdLevel, Threads, World, WorldDef};
+use emberfield_import::{Model, Scheduler};
 use serde_json::Value;
 
 use crate::error::{Error, Result, Within, invalid};
@@ -23,7 +24,11 @@ impl Scene {
         let def = WorldDef { size: plan.size, seed: plan.seed, threads, simd };
         let mut stage = match &self.start {
             Start::Save(bytes) => self.resume(bytes, own, def),
-            _ => self.found(&plan, self.stack(Rules::elements(), &plan, &own)?, def),
+            _ => {
+                let scheduler = &mut Scheduler::new(def.threads.clone()).map_err(|error| blame(invalid(error)))?;
+                let model = self.own_model(scheduler)?;
+                self.found(&plan, self.stack(Rules::elements(), &plan, &own)?, def, model, scheduler)
+            }
         }
         .map_err(blame)?;
         self.dress(&mut stage, &plan, sets_cell_events).map_err(blame)?;
@@ -44,16 +49,30 @@ impl Scene {
         Ok(Stage::new(world))
     }
 
+    /// The model that the scene is, if it is one.
+    fn own_model(&self, scheduler: &mut Scheduler) -> Result<Option<Model>> {
+        Ok(match &self.start {
+            Start::ModelFile(path) => Some(Model::read_with(path, scheduler)?),
+            Start::ModelBytes(bytes) => Some(Model::from_bytes_with(&self.name, bytes, scheduler)?),
+            Start::Nothing | Start::Save(_) => None,
+        })
+    }
+
     /// Makes an empty world for the scene's rules and models.
-    fn found(&self, plan: &Plan, ruleset: Ruleset, mut def: WorldDef) -> emberfield::Result<Stage> {
+    fn found(
+        &self,
+        plan: &Plan,
+        ruleset: Ruleset,
+        mut def: WorldDef,
+        own_model: Option<Model>,
+        scheduler: &mut Scheduler,
+    ) -> emberfield::Result<Stage> {
         let Ruleset { mut rules, mut warnings, .. } = ruleset;
         let mut models = Vec::new();
         for (index, model) in plan.model.iter().enumerate() {
-            models.push(Placed::read(model, &self.folder, &rules).within(index).within("model")?);
+            models.push(Placed::read(model, &self.folder, &rules, scheduler).within(index).within("model")?);
         }
-        if let Start::Model(model) = &self.start {
-            models.push(Placed::new(model.clone(), [0; 3]));
-        }
+        models.extend(own_model.map(|model| Placed::new(model, [0; 3])));
         warnings.extend(models.iter().flat_map(|placed| &placed.model.warnings).map(ToString::to_string));
         if !models.is_empty() && has_blasts(plan, &models, &rules) {
             rules = models::add_resistances(&rules, &models)?;
@@ -97,7 +116,7 @@ impl Scene {
     /// Lights the cells that were asked for, or else the middle of a bare model.
     fn light(&self, stage: &mut Stage) -> Result<()> {
         let mut cells = self.ignitions.clone();
-        if matches!(self.start, Start::Model(_)) && cells.is_empty() {
+        if matches!(self.start, Start::ModelFile(_) | Start::ModelBytes(_)) && cells.is_empty() {
             cells.extend(stage.choose_kindling());
         }
         for cell @ [x, y, z] in cells {

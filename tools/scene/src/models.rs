@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, btree_map};
 use std::path::Path;
-use std::sync::Arc;
 
 use emberfield::rules::{Document, List, MaterialDef};
 use emberfield::{CellBox, CellPos, MaterialId, Result, Rules, World};
-use emberfield_import::{Entry, Model, Problem};
+use emberfield_import::{Entry, Model, Problem, Scheduler};
 
 use crate::Stage;
 use crate::commands::known;
@@ -16,7 +15,7 @@ use crate::plan::ModelDef;
 /// A model and its place.
 #[derive(Debug)]
 pub struct Placed {
-    pub model: Arc<Model>,
+    pub model: Model,
     pub at: CellPos,
     /// The material of each palette entry, once it is in a world.
     materials: Vec<MaterialId>,
@@ -54,17 +53,17 @@ pub fn add_resistances(rules: &Rules, models: &[Placed]) -> Result<Rules> {
 }
 
 impl Placed {
-    pub fn new(model: Arc<Model>, at: CellPos) -> Self {
+    pub fn new(model: Model, at: CellPos) -> Self {
         Self { model, at, materials: Vec::new() }
     }
 
-    pub fn read(def: &ModelDef, folder: &Path, rules: &Rules) -> Result<Self> {
+    pub fn read(def: &ModelDef, folder: &Path, rules: &Rules, scheduler: &mut Scheduler) -> Result<Self> {
         for (key, material) in &def.materials {
             known(rules, material).within(&**key).within("materials")?;
         }
-        let mut model = Model::read(folder.join(&def.file)).map_err(invalid).within("file")?;
+        let mut model = Model::read_with(folder.join(&def.file), scheduler).map_err(invalid).within("file")?;
         model.remap(&def.materials).map_err(invalid).within("materials")?;
-        Ok(Self::new(model.into(), def.at))
+        Ok(Self::new(model, def.at))
     }
 
     pub fn cells(&self) -> CellBox {
@@ -104,7 +103,7 @@ impl Stage {
     pub fn export(&self) -> Result<Model, Problem> {
         let (world, cells) = (&self.world, self.bounds());
         let mut model = match &self.models[..] {
-            [only] if only.cells() == cells => Model::clone(&only.model),
+            [only] if only.cells() == cells => only.model.clone(),
             models => {
                 let mut model = Model::empty(cells.size().map(|edge| edge as u32))?;
                 let offset = |placed: &Placed| [0, 1, 2].map(|axis| placed.at[axis] - cells.from[axis]);

@@ -30,7 +30,9 @@ pub struct Scene {
 #[derive(Clone, Debug)]
 pub(crate) enum Start {
     Nothing,
-    Model(Arc<Model>),
+    /// Models are read when the world is built, on its threads.
+    ModelFile(PathBuf),
+    ModelBytes(Arc<[u8]>),
     Save(Arc<[u8]>),
 }
 
@@ -46,7 +48,8 @@ impl Scene {
         Self::of_text("scene", text.as_bytes())
     }
 
-    /// A built-in scene by its name, or else a scene file, a model file or a save.
+    /// A built-in scene by its name, or else a scene file, a model file or a save. A model makes a world of its
+    /// own size, lit at the flammable cell nearest its centre.
     pub fn open(world: impl AsRef<Path>) -> Result<Self> {
         let path = world.as_ref();
         let name = path.display().to_string();
@@ -57,7 +60,7 @@ impl Scene {
             Err(_) => {}
         }
         if Model::is_model_path(path) {
-            return Ok(Self { name, ..Self::from_model(Model::read(path)?) });
+            return Ok(Self::blank(&name, Start::ModelFile(path.to_owned())));
         }
         if path.is_dir() {
             return Err(Error::refused(name, invalid("is a folder; a game folder goes in a scene's `ruleset`")));
@@ -68,17 +71,12 @@ impl Scene {
     /// The content of a scene file, a model file or a save, whose `name` has the file's ending.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self> {
         if Model::is_model_path(name) {
-            Ok(Self::blank(name, Start::Model(Model::from_bytes(name, bytes)?.into())))
+            Ok(Self::blank(name, Start::ModelBytes(bytes.into())))
         } else if World::is_save(bytes) {
             Ok(Self::blank(name, Start::Save(bytes.into())))
         } else {
             Self::of_text(name, bytes)
         }
-    }
-
-    /// A world of the model's size that holds it, lit at the flammable cell nearest its centre.
-    pub fn from_model(model: Model) -> Self {
-        Self::blank("model", Start::Model(model.into()))
     }
 
     /// Whether it continues a save.

@@ -11,7 +11,8 @@ use super::extras::Anchor;
 use super::nbt::Compound;
 use crate::bounds::Bounds;
 use crate::model::{not_in_palette, volume};
-use crate::{Model, Problem, limits};
+use crate::shares::try_each;
+use crate::{Model, Problem, Scheduler, limits};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -49,7 +50,7 @@ impl Vector {
 }
 
 /// Reads the box around all regions. Where they overlap, air gives way to blocks.
-pub(super) fn read(file: Litematic) -> Result<Model, Problem> {
+pub(super) fn read(file: Litematic, scheduler: &mut Scheduler) -> Result<Model, Problem> {
     let regions: Vec<_> =
         file.regions.into_iter().filter_map(|(name, region)| Some((name, region.bounds()?, region))).collect();
     let mut placed = 0;
@@ -67,7 +68,7 @@ pub(super) fn read(file: Litematic) -> Result<Model, Problem> {
     let mut builder = Builder::new(whole.size(), file.minecraft_data_version)?;
     builder.model.extras.anchor = Some(Anchor { in_world: whole.min, from_player: whole.min });
     for (_, bounds, region) in regions {
-        region.place(&mut builder, whole.local(bounds.min), bounds.size().map(|side| side as u32))?;
+        region.place(&mut builder, whole.local(bounds.min), bounds.size().map(|side| side as usize), scheduler)?;
     }
     Ok(builder.finish())
 }
@@ -77,26 +78,34 @@ impl Region<'_> {
     fn bounds(&self) -> Option<Bounds> {
         let (start, size) = (self.position.wide(), self.size.wide());
         let end = from_fn(|axis| start[axis] + size[axis] - size[axis].signum());
-        Bounds::around([start, end]).filter(|_| !size.contains(&0))
+        (!size.contains(&0)).then(|| Bounds::between(start, end))
     }
 
     fn bits(&self) -> u32 {
         self.block_state_palette.len().next_power_of_two().trailing_zeros().max(2)
     }
 
-    fn place(self, builder: &mut Builder, corner: [u32; 3], size: [u32; 3]) -> Result<(), Problem> {
-        let entries = builder.entries(&self.block_state_palette)?;
-        let mut next_number = unpack(self.block_states, self.bits());
-        for y in corner[1]..corner[1] + size[1] {
-            for z in corner[2]..corner[2] + size[2] {
-                let start = builder.model.index([corner[0], y, z]);
-                for cell in &mut builder.model.cells[start..][..size[0] as usize] {
+    fn place(
+        self,
+        builder: &mut Builder,
+        corner: [u32; 3],
+        [width, height, depth]: [usize; 3],
+        scheduler: &mut Scheduler,
+    ) -> Result<(), Problem> {
+        let (entries, bits) = (builder.entries(&self.block_state_palette)?, self.bits());
+        let (start, [stride, _, rows]) = (builder.model.index(corner), builder.model.size.map(|side| side as usize));
+        let layers = builder.model.cells[start..].chunks_mut(stride * rows).take(height).enumerate();
+        try_each(scheduler, layers, width * height * depth, |(y, layer)| {
+            let mut next_number = unpack(self.block_states, bits, *y * width * depth);
+            for row in layer.chunks_mut(stride).take(depth) {
+                for cell in &mut row[..width] {
                     let number = next_number();
                     let entry = *entries.get(number).ok_or_else(|| not_in_palette(number))?;
                     *cell = if entry == 0 { *cell } else { entry };
                 }
             }
-        }
+            Ok(())
+        })?;
 
         for block in self.tile_entities {
             let [Some(x), Some(y), Some(z)] = ["x", "y", "z"].map(|key| block.get(key)?.as_i64()) else {
@@ -110,10 +119,11 @@ impl Region<'_> {
     }
 }
 
-/// Yields numbers of `bits` bits, lowest first. Unlike in the game's chunks, one may span two words.
-fn unpack(words: &[u8], bits: u32) -> impl FnMut() -> usize {
-    let mut words = words.as_chunks().0.iter().map(|&word| u64::from_be_bytes(word));
-    let (mut buffer, mut buffered) = (0_u64, 0);
+/// Yields numbers of `bits` bits, lowest first, after `skipped` of them. Unlike in the game's chunks, one may span two words.
+fn unpack(words: &[u8], bits: u32, skipped: usize) -> impl FnMut() -> usize {
+    let first = skipped as u64 * u64::from(bits);
+    let mut words = words.as_chunks().0[(first / 64) as usize..].iter().map(|&word| u64::from_be_bytes(word));
+    let (mut buffer, mut buffered) = (words.next().unwrap_or(0) >> (first % 64), 64 - (first % 64) as u32);
     move || {
         let mut number = buffer;
         if buffered < bits {

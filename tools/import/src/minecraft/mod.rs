@@ -10,7 +10,7 @@ mod structure;
 mod table;
 mod write;
 
-use crate::{Model, Problem};
+use crate::{Model, Problem, Scheduler};
 pub(crate) use extras::Extras;
 pub(crate) use table::look_up;
 pub(crate) use write::write;
@@ -18,14 +18,14 @@ pub(crate) use write::write;
 const AIR: &str = "minecraft:air";
 
 /// Reads any of the formats, told apart by the names at the root.
-pub(crate) fn read(bytes: &[u8]) -> Result<Model, Problem> {
+pub(crate) fn read(bytes: &[u8], scheduler: &mut Scheduler) -> Result<Model, Problem> {
     let nbt = nbt::Document::open(bytes)?;
     if nbt.has("Schematic") {
-        sponge::read(nbt.parse::<sponge::Wrapped>()?.schematic)
+        sponge::read(nbt.parse::<sponge::Wrapped>()?.schematic, scheduler)
     } else if nbt.has("Regions") {
-        litematic::read(nbt.parse()?)
+        litematic::read(nbt.parse()?, scheduler)
     } else if nbt.has("Width") && nbt.has("Version") && !nbt.has("Materials") {
-        sponge::read(nbt.parse()?)
+        sponge::read(nbt.parse()?, scheduler)
     } else if nbt.has("Width") && nbt.has("Blocks") {
         Err(Problem::NumericSchematic)
     } else if nbt.has("size") && nbt.has("blocks") {

@@ -27,7 +27,7 @@ pub(super) struct Document<'a> {
 impl<'a> Document<'a> {
     pub fn open(file: &'a [u8]) -> Result<Self, Problem> {
         let bytes = match file {
-            [0x1f, 0x8b, ..] => Cow::Owned(decompress(file, limits::FILE_BYTES)?),
+            [0x1f, 0x8b, ..] => Cow::Owned(decompress(file, limits::FILE_BYTES / 16, limits::FILE_BYTES)?),
             _ => Cow::Borrowed(file),
         };
         // The root is a compound with a short name. Text that opens with a newline has the tag too.
@@ -68,20 +68,21 @@ fn parse<'de, T: Deserialize<'de>>(bytes: &'de [u8]) -> Result<T, Problem> {
     fastnbt::from_bytes_with_opts(bytes, DeOpts::new().max_seq_len(bytes.len())).map_err(Problem::damaged)
 }
 
-fn decompress(file: &[u8], limit: u64) -> Result<Vec<u8>, Problem> {
+/// Inflates at most `limit` bytes, of which only the first `trusted` are kept before the whole is known to fit.
+fn decompress(file: &[u8], trusted: u64, limit: u64) -> Result<Vec<u8>, Problem> {
     const BEST_DEFLATE_RATIO: u64 = 1032;
     let broken = |error| Problem::damaged(format!("cannot decompress it: {error}"));
-    let most = file.len() as u64 * BEST_DEFLATE_RATIO;
-    let length = if most > limit {
-        // Measure first, so that a refusal costs no memory.
-        io::copy(&mut GzDecoder::new(file).take(limit + 1), &mut io::sink()).map_err(broken)?
-    } else {
-        // The file ends in its length. That may be wrong, so it only sizes the buffer.
-        file.last_chunk().map_or(0, |&word| u32::from_le_bytes(word).into()).min(most).min(1 << 26)
-    };
-    limits::check(length, limit, "bytes after decompression")?;
-    let mut bytes = Vec::with_capacity(length as usize);
-    GzDecoder::new(file).read_to_end(&mut bytes).map_err(broken)?;
+    let mut decoder = GzDecoder::new(file);
+    // The file ends in its length. That may be wrong, so it only sizes the buffer.
+    let stated = file.last_chunk().map_or(0, |&word| u32::from_le_bytes(word).into());
+    let mut bytes = Vec::with_capacity(trusted.min(stated).min(file.len() as u64 * BEST_DEFLATE_RATIO) as usize);
+    if decoder.by_ref().take(trusted).read_to_end(&mut bytes).map_err(broken)? as u64 == trusted {
+        // Measure the rest first, so that a refusal costs little memory.
+        let length = io::copy(&mut GzDecoder::new(file).take(limit + 1), &mut io::sink()).map_err(broken)?;
+        limits::check(length, limit, "bytes after decompression")?;
+        bytes.reserve_exact((length - trusted) as usize);
+        decoder.read_to_end(&mut bytes).map_err(broken)?;
+    }
     Ok(bytes)
 }
 
@@ -217,7 +218,9 @@ mod tests {
         let mut file = Vec::new();
         let mut zeros = flate2::read::GzEncoder::new(io::repeat(0).take(100_000), flate2::Compression::best());
         zeros.read_to_end(&mut file).unwrap();
-        assert_eq!(decompress(&file, 100_000).unwrap().len(), 100_000);
-        assert_matches!(decompress(&file, 99_999), Err(Problem::OverLimit { .. }));
+        for trusted in [0, 500, 99_999] {
+            assert_eq!(decompress(&file, trusted, 100_000).unwrap().len(), 100_000);
+            assert_matches!(decompress(&file, trusted, 99_999), Err(Problem::OverLimit { .. }));
+        }
     }
 }

@@ -12,7 +12,11 @@ use super::builder::Builder;
 use super::extras::Anchor;
 use super::nbt::Compound;
 use crate::model::{not_in_palette, volume};
-use crate::{Model, Problem, limits};
+use crate::shares::{SHARE, try_each};
+use crate::{Model, Problem, Scheduler, limits};
+
+/// The bit of a byte that says that its number goes on.
+const MORE: u8 = 0x80;
 
 /// Version 3 puts everything one level down.
 #[derive(Deserialize)]
@@ -56,7 +60,7 @@ struct Blocks<'a> {
     block_entities: Vec<Compound>,
 }
 
-pub(super) fn read(file: Schematic) -> Result<Model, Problem> {
+pub(super) fn read(file: Schematic, scheduler: &mut Scheduler) -> Result<Model, Problem> {
     let anchor = file.anchor();
     let blocks = match file.version {
         1 | 2 => Blocks {
@@ -80,7 +84,7 @@ pub(super) fn read(file: Schematic) -> Result<Model, Problem> {
         entries.resize(entries.len().max(number as usize + 1), None);
         entries[number as usize] = Some(builder.entry(state)?);
     }
-    decode_cells(blocks.data, &entries, &mut builder.model.cells)?;
+    decode_cells(blocks.data, &entries, &mut builder.model.cells, scheduler)?;
 
     for mut block in blocks.block_entities {
         let position = block.get("Pos").and_then(vector);
@@ -123,13 +127,33 @@ fn triple(numbers: &[i32]) -> Option<[i64; 3]> {
     Some(<[i32; 3]>::try_from(numbers).ok()?.map(i64::from))
 }
 
-/// Each number is seven bits to a byte, lowest first; a byte's top bit says that more follow.
-fn decode_cells(data: &[u8], entries: &[Option<u16>], cells: &mut [u16]) -> Result<(), Problem> {
+/// Cuts the data between numbers, and gives each part as many cells as it has numbers.
+fn decode_cells(
+    mut data: &[u8],
+    entries: &[Option<u16>],
+    mut cells: &mut [u16],
+    scheduler: &mut Scheduler,
+) -> Result<(), Problem> {
+    let (mut parts, count) = (Vec::new(), cells.len());
+    while !data.is_empty() {
+        let end = data.iter().skip(SHARE).position(|&byte| byte < MORE).map_or(data.len(), |last| SHARE + last + 1);
+        let (part, rest) = data.split_at(end);
+        // Counted in bytes, this is many times faster.
+        let ends = part.chunks(128).map(|bytes| bytes.iter().map(|&byte| u8::from(byte < MORE)).sum::<u8>());
+        parts.push((part, cells.split_off_mut(..ends.map(usize::from).sum()).ok_or_else(wrong_length)?));
+        data = rest;
+    }
+    try_each(scheduler, parts, count, |(part, cells)| decode_part(part, entries, cells))?;
+    if cells.is_empty() { Ok(()) } else { Err(wrong_length()) }
+}
+
+/// Each number is seven bits to a byte, lowest first.
+fn decode_part(data: &[u8], entries: &[Option<u16>], cells: &mut [u16]) -> Result<(), Problem> {
     let mut cells = cells.iter_mut();
     let (mut number, mut shift) = (0, 0);
     for &byte in data {
-        number |= usize::from(byte & 0x7f) << shift;
-        if byte < 0x80 {
+        number |= usize::from(byte & !MORE) << shift;
+        if byte < MORE {
             let entry = entries.get(number).copied().flatten().ok_or_else(|| not_in_palette(number))?;
             *cells.next().ok_or_else(wrong_length)? = entry;
             (number, shift) = (0, 0);
@@ -139,7 +163,7 @@ fn decode_cells(data: &[u8], entries: &[Option<u16>], cells: &mut [u16]) -> Resu
             return Err(Problem::damaged("a number in the block data is too long"));
         }
     }
-    if cells.len() > 0 { Err(wrong_length()) } else { Ok(()) }
+    Ok(())
 }
 
 #[cold]

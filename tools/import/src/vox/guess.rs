@@ -4,10 +4,14 @@
 //! it. So water, grass and sand must also lie flat: seen from above far more than from the side.
 
 use crate::color::to_hsv;
-use crate::{Color, Model, Source};
+use crate::shares::{SHARE, cost_of};
+use crate::{Color, Model, Scheduler, Source};
 
-pub(super) fn assign_materials(model: &mut Model) {
-    let flat = lies_flat(model);
+/// A colour lies flat if it has more than this many open top faces for each open side face.
+const TOPS_FOR_A_SIDE: i64 = 3;
+
+pub(super) fn assign_materials(model: &mut Model, scheduler: &Scheduler) {
+    let flat = lies_flat(model, scheduler);
     for (entry, flat) in model.palette.iter_mut().zip(flat) {
         if let Source::Vox { surface, .. } = &entry.source {
             let render_type = surface.get("_type").map_or("_diffuse", String::as_str);
@@ -47,30 +51,34 @@ fn guess(render_type: &str, color: Color, flat: bool) -> &'static str {
 
 /// For each entry, whether its open top faces far outnumber its open side faces. The model's sides
 /// do not count as open: a lake may run off the edge.
-fn lies_flat(model: &Model) -> Vec<bool> {
-    let (width, depth) = (model.size[0] as usize, model.size[2] as usize);
-    let mut tops = vec![0_u64; model.palette.len()];
-    let mut sides = tops.clone();
-    let count_open = |faces: &mut [u64], cells: &[u16], neighbours: &[u16]| {
-        for (&cell, &neighbour) in cells.iter().zip(neighbours) {
-            if cell != 0 && neighbour == 0 {
-                faces[usize::from(cell)] += 1;
+fn lies_flat(model: &Model, scheduler: &Scheduler) -> Vec<bool> {
+    let [width, _, depth] = model.size.map(|side| side as usize);
+    let length = SHARE.next_multiple_of(width * depth);
+    let parts = scheduler.map(model.cells.len().div_ceil(length), cost_of(model.cells.len()), |part| {
+        let cells = &model.cells[part * length..];
+        let mut scores = vec![0; model.palette.len()];
+        for (layer, start) in cells.chunks(width * depth).zip((0..length).step_by(width * depth)) {
+            match cells.get(start + layer.len()..).filter(|above| !above.is_empty()) {
+                Some(above) => score_open(&mut scores, layer, above, 1),
+                None => layer.iter().for_each(|&cell| scores[usize::from(cell)] += 1),
+            }
+            for (cells, step) in layer.chunks(width).map(|row| (row, 1)).chain([(layer, width)]) {
+                score_open(&mut scores, cells, &cells[step..], -TOPS_FOR_A_SIDE);
+                score_open(&mut scores, &cells[step..], cells, -TOPS_FOR_A_SIDE);
             }
         }
-    };
-    let mut count_sides = |cells: &[u16], step: usize| {
-        count_open(&mut sides, cells, &cells[step..]);
-        count_open(&mut sides, &cells[step..], cells);
-    };
+        scores
+    });
+    (0..model.palette.len()).map(|entry| parts.iter().map(|scores| scores[entry]).sum::<i64>() > 0).collect()
+}
 
-    let mut layers = model.cells.chunks(width * depth).peekable();
-    while let Some(layer) = layers.next() {
-        count_sides(layer, width);
-        layer.chunks(width).for_each(|row| count_sides(row, 1));
-        match layers.peek() {
-            Some(above) => count_open(&mut tops, layer, above),
-            None => layer.iter().for_each(|&cell| tops[usize::from(cell)] += 1),
+/// Adds `points` to the score of the entry of each of `cells` whose neighbour is air.
+fn score_open(scores: &mut [i64], cells: &[u16], neighbours: &[u16], points: i64) {
+    let is_open = |&(&cell, &neighbour): &(&u16, &u16)| (cell != 0) & (neighbour == 0);
+    for (cells, neighbours) in cells.chunks(64).zip(neighbours.chunks(64)) {
+        // Most stretches have none, which a loop with no branch finds many times faster.
+        if cells.iter().zip(neighbours).fold(false, |any, pair| any | is_open(&pair)) {
+            cells.iter().zip(neighbours).filter(is_open).for_each(|(&cell, _)| scores[usize::from(cell)] += points);
         }
     }
-    tops.iter().zip(sides).map(|(&tops, sides)| tops > 3 * sides).collect()
 }

@@ -5,63 +5,50 @@ mod guess;
 mod outline;
 mod scene;
 mod swatches;
+mod voxels;
 mod write;
 
 use std::collections::BTreeMap;
 
-use dot_vox::{DEFAULT_PALETTE, DotVoxData, Voxel};
+use dot_vox::{DEFAULT_PALETTE, DotVoxData};
 
-use crate::bounds::Bounds;
-use crate::{Entry, Model, Problem, Source, Warning, limits};
+use crate::{Entry, Model, Problem, Scheduler, Source, Warning, limits};
 use outline::Outline;
 use scene::Scene;
+use voxels::Voxels;
 pub(crate) use write::write;
 
 pub(crate) const MAGIC: &[u8] = b"VOX ";
 
 /// Reads the occupied box of the visible scene.
-pub(crate) fn read(bytes: &[u8]) -> Result<Model, Problem> {
+pub(crate) fn read(bytes: &[u8], scheduler: &mut Scheduler) -> Result<Model, Problem> {
     let outline = Outline::of(bytes)?;
-    let file = dot_vox::load_bytes(bytes).map_err(Problem::damaged)?;
-    outline.check_complete(&file)?;
+    let file = outline.parse_others()?;
     let scene = Scene::flatten(&file, &outline)?;
-
-    let voxels = |shape: usize| &file.models[shape].voxels;
-    let placed = scene.instances.iter().map(|instance| voxels(instance.shape).len() as u64).sum();
+    let placed = scene.instances.iter().map(|instance| outline.shapes[instance.shape].voxels.len() as u64).sum();
     limits::check(placed, limits::CELLS, "voxels placed")?;
 
-    let occupied: Vec<_> = file.models.iter().map(|shape| Bounds::around(shape.voxels.iter().map(position))).collect();
-    let corners = scene.instances.iter().flat_map(|instance| {
-        let corners = occupied[instance.shape].into_iter().flat_map(Bounds::corners);
-        corners.map(|corner| instance.place(corner))
-    });
-    let bounds = Bounds::around(corners).ok_or(Problem::Empty)?;
-
+    let voxels = Voxels::survey(&outline.shapes, &scene.instances, scheduler);
+    let bounds = voxels.bounds().ok_or(Problem::Empty)?;
     let mut model = Model::of_size(bounds.size())?;
-    let mut entry_of_color = [0; 256];
-    for instance in &scene.instances {
-        for voxel in voxels(instance.shape) {
-            let entry = &mut entry_of_color[usize::from(voxel.i)];
-            if *entry == 0 {
-                *entry = model.add_entry(color_entry(&file, voxel.i))?;
-            }
-            let index = model.index(bounds.local(instance.place(position(voxel))));
-            model.cells[index] = *entry;
+    let mut entries = [0; 256];
+    // Index 0 is not a colour, and is taken as 1.
+    for index in voxels.colors().map(|index| index.max(1)) {
+        if entries[usize::from(index)] == 0 {
+            entries[usize::from(index)] = model.add_entry(color_entry(&file, index))?;
         }
     }
-    guess::assign_materials(&mut model);
+    entries[0] = entries[1];
+    voxels.place(&mut model, bounds, &entries, scheduler);
+    guess::assign_materials(&mut model, scheduler);
     model.warnings.extend(scene.animated.then_some(Warning::FirstFrameOnly));
     Ok(model)
 }
 
-fn position(voxel: &Voxel) -> [i64; 3] {
-    [voxel.x, voxel.y, voxel.z].map(i64::from)
-}
-
-/// The entry for a palette `slot`. Slots count from 0; the file and its materials count from 1.
-fn color_entry(file: &DotVoxData, slot: u8) -> Entry {
-    let index = slot + 1;
-    let color = file.palette.get(usize::from(slot)).unwrap_or(&DEFAULT_PALETTE[usize::from(slot)]);
+/// The entry for a palette `index`, which counts from 1.
+fn color_entry(file: &DotVoxData, index: u8) -> Entry {
+    let slot = usize::from(index - 1);
+    let color = file.palette.get(slot).unwrap_or(&DEFAULT_PALETTE[slot]);
     let material = file.materials.iter().find(|material| material.id == u32::from(index));
     let surface = material.map_or_else(BTreeMap::new, |m| m.properties.clone().into_iter().collect());
     Entry { source: Source::Vox { index, surface }, ..Entry::from_material("stone", [color.r, color.g, color.b]) }

@@ -1,26 +1,36 @@
 //! A first pass over a file's chunks, for what `dot_vox` does not report: it skips damaged chunks
-//! in silence, follows nested ones without limit, and forgets the ids of nodes and layers.
+//! in silence, follows nested ones without limit, and forgets the ids of nodes and layers. It is also slow
+//! over voxel lists, which are most of a file, so it is given only the other chunks.
 
 use std::collections::HashMap;
 
 use dot_vox::DotVoxData;
 
+use super::voxels::Voxel;
 use crate::{Problem, limits};
+
+/// A voxel list, and the size of its box.
+pub(super) struct Shape<'a> {
+    pub size: [u32; 3],
+    pub voxels: &'a [Voxel],
+}
 
 /// What a file's chunk headers promise.
 #[derive(Default)]
-pub(super) struct Outline {
+pub(super) struct Outline<'a> {
+    pub shapes: Vec<Shape<'a>>,
     /// Each node's place in the parsed file, by id.
     pub nodes: HashMap<u32, usize>,
     /// The layers' ids, in the parsed file's order.
     pub layers: Vec<u32>,
-    sizes: usize,
-    shapes: usize,
+    sizes: Vec<[u32; 3]>,
     materials: usize,
+    /// The chunks that are not part of a shape, one after another.
+    others: Vec<u8>,
 }
 
-impl Outline {
-    pub fn of(bytes: &[u8]) -> Result<Self, Problem> {
+impl<'a> Outline<'a> {
+    pub fn of(bytes: &'a [u8]) -> Result<Self, Problem> {
         let mut after_version = bytes.get(8..).unwrap_or_default();
         let main = Chunk::take(&mut after_version)?;
         if main.id != b"MAIN" {
@@ -37,7 +47,7 @@ impl Outline {
         Ok(outline)
     }
 
-    fn add(&mut self, chunk: &Chunk) -> Result<(), Problem> {
+    fn add(&mut self, chunk: &Chunk<'a>) -> Result<(), Problem> {
         let refuse = |cause| Err(Problem::damaged(format!("chunk {} {cause}", chunk.id.escape_ascii())));
         match chunk.id {
             id if !id.is_ascii() => return refuse("has no valid name"),
@@ -46,9 +56,17 @@ impl Outline {
                 return refuse("ends in part of a colour");
             }
             b"SIZE" if chunk.content.len() < 12 => return refuse("is too short"),
-            b"SIZE" => self.sizes += 1,
-            b"XYZI" if self.shapes == self.sizes => return refuse("has no SIZE before it"),
-            b"XYZI" => self.shapes += 1,
+            b"SIZE" => {
+                self.sizes.push([number(chunk.content, 0)?, number(chunk.content, 4)?, number(chunk.content, 8)?])
+            }
+            b"XYZI" => {
+                let Some(&size) = self.sizes.get(self.shapes.len()) else { return refuse("has no SIZE before it") };
+                let count = number(chunk.content, 0)? as usize;
+                let Some(voxels) = chunk.content[4..].as_chunks().0.get(..count) else {
+                    return refuse("has a voxel list that is shorter than its count");
+                };
+                self.shapes.push(Shape { size, voxels });
+            }
             b"MATL" => self.materials += 1,
             b"LAYR" => self.layers.push(number(chunk.content, 0)?),
             b"nTRN" | b"nGRP" | b"nSHP" => {
@@ -59,13 +77,19 @@ impl Outline {
             }
             _ => {}
         }
+        if !matches!(chunk.id, b"SIZE" | b"XYZI") {
+            self.others.extend([chunk.header, chunk.content].into_iter().flatten());
+        }
         Ok(())
     }
 
-    /// Refuses a parsed file that lacks something which its headers promised.
-    pub fn check_complete(&self, file: &DotVoxData) -> Result<(), Problem> {
+    /// Parses all but the shapes, and refuses a file that lacks something which its headers promised.
+    pub fn parse_others(&self) -> Result<DotVoxData, Problem> {
+        let lengths = [0, self.others.len() as u32].map(u32::to_le_bytes);
+        let bytes = [super::MAGIC, &[0; 4], b"MAIN", lengths.as_flattened(), &self.others].concat();
+        let file = dot_vox::load_bytes(&bytes).map_err(Problem::damaged)?;
         for (what, promised, parsed) in [
-            ("voxel list", self.sizes, file.models.len()),
+            ("voxel list", self.sizes.len(), self.shapes.len()),
             ("scene node", self.nodes.len(), file.scenes.len()),
             ("layer", self.layers.len(), file.layers.len()),
             ("material", self.materials, file.materials.len()),
@@ -74,11 +98,12 @@ impl Outline {
                 return Err(Problem::damaged(format!("a {what} is missing or cannot be read")));
             }
         }
-        Ok(())
+        Ok(file)
     }
 }
 
 struct Chunk<'a> {
+    header: &'a [u8],
     id: &'a [u8],
     content: &'a [u8],
     children: &'a [u8],
@@ -89,7 +114,7 @@ impl<'a> Chunk<'a> {
     fn take(bytes: &mut &'a [u8]) -> Result<Self, Problem> {
         let mut take = |length: u32| bytes.split_off(..length as usize).ok_or_else(cut_short);
         let header = take(12)?;
-        Ok(Self { id: &header[..4], content: take(number(header, 4)?)?, children: take(number(header, 8)?)? })
+        Ok(Self { header, id: &header[..4], content: take(number(header, 4)?)?, children: take(number(header, 8)?)? })
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use dot_vox::{Dict, DotVoxData, SceneNode};
 
-use super::outline::Outline;
+use super::outline::{Outline, Shape};
 use crate::{Problem, limits};
 
 /// A signed permutation of the axes, then a translation.
@@ -90,9 +90,9 @@ impl Scene {
         };
         if !file.scenes.is_empty() {
             walk.visit(0, &Transform::Z_UP_TO_Y_UP)?;
-        } else if !file.models.is_empty() {
+        } else if !outline.shapes.is_empty() {
             // Before scene graphs, several models in a file were the frames of an animation.
-            walk.scene.animated = file.models.len() > 1;
+            walk.scene.animated = outline.shapes.len() > 1;
             walk.add_instance(0, &Transform::Z_UP_TO_Y_UP)?;
         }
         Ok(walk.scene)
@@ -101,7 +101,7 @@ impl Scene {
 
 struct Walk<'a> {
     file: &'a DotVoxData,
-    outline: &'a Outline,
+    outline: &'a Outline<'a>,
     hidden_layers: HashSet<u32>,
     ancestors: Vec<u32>,
     visits: u64,
@@ -165,11 +165,11 @@ impl Walk<'_> {
     }
 
     fn add_instance(&mut self, shape: usize, transform: &Transform) -> Result<(), Problem> {
-        let Some(dot_vox::Model { size, .. }) = self.file.models.get(shape) else {
+        let Some(Shape { size, .. }) = self.outline.shapes.get(shape) else {
             return Err(Problem::damaged(format!("the scene uses model {shape}, which is missing")));
         };
         // A shape turns about the grid point at half its size, rounded down.
-        let translation = [size.x, size.y, size.z].map(|side| -i64::from(side / 2));
+        let translation = size.map(|side| -i64::from(side / 2));
         let mut voxel_to_cell = transform.after(&Transform { translation, ..Transform::IDENTITY });
         // On a flipped axis, a voxel's lowest corner becomes its cell's highest.
         for row in 0..3 {

@@ -6,6 +6,7 @@ mod minecraft;
 mod nbt_files;
 mod real_files;
 mod remap;
+mod threads;
 mod vox;
 mod vox_files;
 
