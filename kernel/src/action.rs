@@ -165,12 +165,13 @@ impl Acting<'_> {
             Action::Ignite => self.tables.traits(material).flammable,
             _ => true,
         };
-        let chosen: Vec<bool> =
-            chunk.materials.palette().iter().map(|&material| takes_part(material) && wanted(material)).collect();
-        let fills_bands = chunk.materials.filler().is_some_and(|material| takes_part(material) && wanted(material));
-        for band in
-            part.bands() & chunk.materials.present() & if fills_bands { Bands::ALL } else { chunk.materials.mixed() }
-        {
+        let (materials, chooses) = (&chunk.materials, |material| takes_part(material) && wanted(material));
+        let chosen: Vec<bool> = materials.palette().iter().copied().map(chooses).collect();
+        if !chosen.contains(&true) {
+            return;
+        }
+        let bands = if materials.filler().is_some_and(chooses) { Bands::ALL } else { materials.mixed() };
+        for band in part.bands() & materials.present() & bands {
             for row in part.rows(band) {
                 for cell in part.lanes().map(|x| LocalCell::new(band, row, x)) {
                     if chosen[chunk.materials.index(cell)] {

@@ -18,7 +18,7 @@ pub type CellPos = [i32; 3];
 pub struct ChunkPos(pub [i32; 3]);
 
 impl Hash for ChunkPos {
-    /// An array would be hashed as its length and a string of bytes, which takes twice as long.
+    /// Three words, where an array would be hashed as its length and a string of bytes.
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.0.iter().for_each(|&part| hasher.write_i32(part));

@@ -101,7 +101,7 @@ impl<T: Lane> Plane<T> {
     /// The address of what says where its bands are, to prefetch.
     #[inline]
     pub fn index_address(&self) -> *const u8 {
-        // Asking for a null address would walk the page tables every time.
+        // A null address is in no page, so no translation of it could be cached.
         self.0.as_ref().map_or(std::ptr::from_ref(T::ZERO).cast(), |pool| Arc::as_ptr(pool).cast())
     }
 

@@ -69,20 +69,24 @@ impl Cells {
     /// Works out again which bands of a chunk are lively.
     #[inline]
     pub(super) fn appraise(&mut self, slot: u32, contents: Contents, tables: &Tables) {
-        let lively = self.lively_with(slot, contents).or_else(|| {
+        if !self.is_appraised(slot, contents) {
             self.appraise_palette(slot, tables);
-            self.lively_with(slot, contents)
-        });
-        self.lively[slot as usize] = lively.expect("the palette has been appraised");
+        }
+        self.lively[slot as usize] = self.lively_with(slot, contents);
     }
 
-    /// The lively bands of a chunk, unless its palette must first be appraised.
+    /// Whether every material of a chunk's palette has been appraised.
     #[inline]
-    pub(super) fn lively_with(&self, slot: u32, contents: Contents) -> Option<Bands> {
+    pub(super) fn is_appraised(&self, slot: u32, contents: Contents) -> bool {
+        self.marks[slot as usize].appraised == contents.palette
+    }
+
+    /// The lively bands of a chunk that [is appraised](Self::is_appraised).
+    #[inline]
+    pub(super) fn lively_with(&self, slot: u32, contents: Contents) -> Bands {
         let marks = &self.marks[slot as usize];
         let everywhere = marks.temper.stirs || marks.temper.holds && marks.redefined;
-        (marks.appraised == contents.palette)
-            .then_some(contents.present & if everywhere { Bands::ALL } else { contents.used })
+        contents.present & if everywhere { Bands::ALL } else { contents.used }
     }
 
     fn appraise_palette(&mut self, slot: u32, tables: &Tables) {

@@ -154,8 +154,8 @@ impl Cells {
         let (mut contents, cost) = (std::mem::take(&mut self.edited_contents), edited.len() as u64 * WAKE_COST);
         contents.resize(edited.len(), Default::default());
         scheduler.for_each(&mut contents, cost, |place, found| {
-            let contents = Contents::of(self.chunk(edited[place]));
-            *found = (contents, self.lively_with(edited[place], contents));
+            let (slot, contents) = (edited[place], Contents::of(self.chunk(edited[place])));
+            *found = (contents, self.is_appraised(slot, contents).then(|| self.lively_with(slot, contents)));
         });
         for (&slot, &(contents, lively)) in edited.iter().zip(&contents) {
             match lively {

@@ -6,7 +6,6 @@ use emberfield_layout::{BANDS, Bands, Chunk, ChunkPos, LocalCell, Mask};
 use emberfield_scheduler::Scheduler;
 
 use crate::cells::Archive;
-use crate::event::in_order;
 use crate::simd::Level;
 use crate::sweep::{Classifier, Site};
 use crate::tables::Tables;
@@ -42,7 +41,7 @@ impl Frame {
         Self { chunks: world.cells.archive().clone(), tables: world.tables.clone(), sky: world.now.sky.clone() }
     }
 
-    /// The cells that differ in material, in one of `states` or, if asked, by having stirred. In order.
+    /// The cells that differ in material, in one of `states` or, if asked, by having stirred. Chunk by chunk.
     pub fn differences(
         &self,
         after: &Self,
@@ -73,9 +72,7 @@ impl Frame {
             let views = [self, after].map(|frame| frame.view(positions[index], &void));
             compare(views, level, states, [stirrings, everywhere || rained_on])
         });
-        let mut differences: Vec<_> = found.into_iter().flatten().collect();
-        differences.sort_unstable_by_key(|difference| in_order(difference.at));
-        differences
+        found.into_iter().flatten().collect()
     }
 
     fn view<'a>(&'a self, position: ChunkPos, void: &'a Chunk) -> View<'a> {

@@ -12,7 +12,7 @@ use frame::Frame;
 pub use mirror::Mirror;
 use rustc_hash::FxHashMap;
 
-use crate::event::{Cause, Turned};
+use crate::event::{Cause, Turned, in_order};
 use crate::rules::CellEvents;
 use crate::{CellPos, EventKind, MaterialId, States, Subject, World, units};
 
@@ -97,9 +97,10 @@ impl World {
         let (states, stirrings) = (self.wants(CellEvents::State), self.wants(CellEvents::Cell));
         let now = (states || stirrings).then(|| Frame::of(self));
         let Some((before, now)) = std::mem::replace(&mut self.watch.reported, now.clone()).zip(now) else { return };
-        for difference in
-            before.differences(&now, self.level, &self.scheduler, States(if states { u8::MAX } else { 0 }), stirrings)
-        {
+        let states = States(if states { u8::MAX } else { 0 });
+        let mut differences = before.differences(&now, self.level, &self.scheduler, states, stirrings);
+        differences.sort_unstable_by_key(|difference| in_order(difference.at));
+        for difference in differences {
             let subject = Subject::Cell(difference.at);
             if difference.stirred {
                 self.emit(EventKind::Cell { subject });
