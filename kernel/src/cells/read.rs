@@ -128,7 +128,7 @@ impl World {
             let (mut ids, mut looked_up) = (Lookup::default(), [Band::default()]);
             ids.fill(materials.palette().iter().map(|material| material.0 as i16));
             for band in part.bands() & materials.present() {
-                dispatch!(self.level, simd => expand(simd, materials, band, [&ids], &mut looked_up));
+                dispatch!(self.level, simd => expand(simd, materials, band, [&ids], looked_up.each_mut()));
                 for row in part.rows(band) {
                     let out = rows.row(LocalCell::new(band, row, *part.lanes().start()));
                     out.copy_from_slice(bytemuck::cast_slice(&looked_up[0].0[row][part.lanes()]));

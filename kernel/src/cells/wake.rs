@@ -75,16 +75,22 @@ impl Stir {
         self.sides.iter_mut().zip(other.sides).for_each(|(ours, theirs)| *ours |= theirs);
     }
 
+    /// The bands in which it is within reach of the chunk `x` east and `z` south.
+    #[inline(always)]
+    pub fn facing(&self, x: i32, z: i32) -> Bands {
+        let [west, east, north, south] = self.sides;
+        self.bands
+            & [west, self.bands, east][(x + 1) as usize]
+            & [north & Bands::NORTH, self.bands, south & Bands::SOUTH][(z + 1) as usize]
+    }
+
     /// The bands of the same layers that are within reach, in the chunk `x` east and `z` south.
     #[inline(always)]
     pub fn toward(&self, x: i32, z: i32) -> Bands {
-        let [west, east, north, south] = self.sides;
-        let bands = self.bands & [west, self.bands, east][(x + 1) as usize];
-        let (north, south) = (bands & north, bands & south);
+        let ([.., north, south], bands) = (self.sides, self.facing(x, z));
         match z {
-            -1 => (north & Bands::NORTH).other_halves(),
-            0 => bands | (north & Bands::SOUTH | south & Bands::NORTH).other_halves(),
-            _ => (south & Bands::SOUTH).other_halves(),
+            0 => bands | (bands & (north & Bands::SOUTH | south & Bands::NORTH)).other_halves(),
+            _ => bands.other_halves(),
         }
     }
 

@@ -39,7 +39,7 @@ impl Wear {
         goes_out: Chance,
     ) -> Mask {
         let (band, mut cells) = (LocalCell::of(first).band(), RowsOf::new(load(simd, &cells.0)));
-        expand(simd, &chunk.materials, band, self.lookups.each_ref(), &mut self.looked_up);
+        expand(simd, &chunk.materials, band, self.lookups.each_ref(), self.looked_up.each_mut());
         let [.., low, high, _] = &mut chunk.planes;
         let (low, high, [damage, hit_points, odds]) = (low.band_mut(band), high.band(band), &self.looked_up);
         to_mask(mask_where!(simd, |row| {

@@ -48,7 +48,7 @@ pub(crate) fn expand<S: Simd, const N: usize>(
     materials: &Materials,
     band: usize,
     tables: [&Lookup; N],
-    out: &mut [Band; N],
+    out: [&mut Band; N],
 ) {
     let indices = materials.index_planes()[0].band(band);
     if !materials.mixed().has(band) {

@@ -30,14 +30,6 @@ pub(crate) fn load_from<S: Simd>(simd: S, lanes: &[i16]) -> Lanes<S> {
     load(simd, &lanes[..EDGE].as_chunks().0[0])
 }
 
-/// Copies a band in halves, which are short enough that the compiler does not call `memcpy`.
-#[inline(always)]
-pub(crate) fn copy(from: &Band, to: &mut Band) {
-    let (from, to) = (from.0.split_at(ROWS / 2), to.0.split_at_mut(ROWS / 2));
-    to.0.copy_from_slice(from.0);
-    to.1.copy_from_slice(from.1);
-}
-
 #[inline(always)]
 pub(crate) fn splat<S: Simd>(simd: S, value: i16) -> Lanes<S> {
     Lanes(simd, simd.splat(value))

@@ -27,36 +27,40 @@ pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
     prefetch(item.wrapping_byte_add(size_of::<T>() - 1), 0);
 }
 
-/// Blocks of memory that will soon be read.
-#[derive(Default)]
+/// Blocks of memory that will soon be read, soonest first.
 pub(crate) struct Wanted {
-    blocks: [usize; 16],
-    count: usize,
+    blocks: [usize; 256],
+    /// The first that is yet to be asked for, and the place after the last. Both go round.
+    first: u8,
+    end: u8,
+}
+
+impl Default for Wanted {
+    fn default() -> Self {
+        Self { blocks: [0; 256], first: 0, end: 0 }
+    }
 }
 
 impl Wanted {
     #[inline(always)]
     pub fn add<T: ?Sized>(&mut self, item: &T) {
         for block in 0..size_of_val(item).div_ceil(BLOCK * LINE) {
-            self.blocks[self.count % 16] = std::ptr::from_ref(item).addr() + block * BLOCK * LINE;
-            self.count += 1;
+            self.blocks[usize::from(self.end)] = std::ptr::from_ref(item).addr() + block * BLOCK * LINE;
+            self.end = self.end.wrapping_add(1);
         }
     }
 
     /// Asks for a little of it.
     #[inline(always)]
     pub fn fetch_some(&mut self) {
-        if self.count > 0 {
-            self.count -= 1;
-            (0..BLOCK)
-                .for_each(|line| prefetch(std::ptr::without_provenance::<u8>(self.blocks[self.count % 16]), line));
+        if self.first != self.end {
+            let block = std::ptr::without_provenance::<u8>(self.blocks[usize::from(self.first)]);
+            (0..BLOCK).for_each(|line| prefetch(block, line));
+            self.first = self.first.wrapping_add(1);
         }
     }
 
-    #[inline(always)]
-    pub fn fetch_all(&mut self) {
-        while self.count > 0 {
-            self.fetch_some();
-        }
+    pub fn clear(&mut self) {
+        self.first = self.end;
     }
 }

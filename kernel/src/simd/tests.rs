@@ -80,7 +80,7 @@ fn lookups_match_the_table_for_every_size_of_palette() {
             let value = |material: MaterialId| mix(material.0.into()) as i16;
             let (mut table, mut out) = (Lookup::default(), [Band::default()]);
             table.fill(materials.palette().iter().copied().map(value));
-            dispatch!(level, simd => expand(simd, &materials, 3, [&table], &mut out));
+            dispatch!(level, simd => expand(simd, &materials, 3, [&table], out.each_mut()));
             for (row, x) in Mask::ALL.cells() {
                 assert_eq!(out[0].0[row][x], value(materials.get(LocalCell::new(3, row, x))));
             }

@@ -23,7 +23,7 @@ pub(crate) struct Classifier {
     pub palette: Palette,
     /// The ambient temperature of the band in hand.
     pub ambient: Band,
-    pub looked_up: [Band; 1],
+    pub looked_up: Band,
     /// The lowest and the highest of `ambient`.
     ambient_range: [Heat; 2],
 }
@@ -37,27 +37,38 @@ pub(crate) struct Site<'a> {
     pub rain_wet: bool,
 }
 
+impl Site<'_> {
+    #[inline(always)]
+    fn ambient_at_height(self, band: usize) -> Heat {
+        self.tables.surroundings.ambient_at_height(self.position.origin()[1] + band as i32 / 2)
+    }
+
+    #[inline(always)]
+    fn has_climate(self) -> bool {
+        self.tables.surroundings.climates_in(self.position.cells()).next().is_some()
+    }
+}
+
 impl Classifier {
     /// Finds the ambient temperature of a band.
     #[inline(always)]
     pub fn enter<S: Simd>(&mut self, simd: S, site: Site<'_>, band: usize) {
-        let surroundings = &site.tables.surroundings;
-        let level = surroundings.ambient_at_height(site.position.origin()[1] + band as i32 / 2);
-        if !surroundings.climates.is_empty() || self.ambient_range != [level; 2] {
-            ambient_of_band(surroundings, site.position, band, &mut self.ambient);
-            self.ambient_range =
-                if surroundings.climates.is_empty() { [level; 2] } else { range_of(simd, &self.ambient) };
+        let (level, has_climate) = (site.ambient_at_height(band), site.has_climate());
+        if has_climate || self.ambient_range != [level; 2] {
+            ambient_of_band(&site.tables.surroundings, site.position, band, &mut self.ambient);
+            self.ambient_range = if has_climate { range_of(simd, &self.ambient) } else { [level; 2] };
         }
     }
 
     /// The ambient temperature of one of `cells`, and all of them that share it. Only a climate's edge divides a band.
     #[inline(always)]
-    pub fn alike<S: Simd>(&self, simd: S, cells: Lanes<S>) -> (Heat, Lanes<S>) {
-        if self.ambient_range[0] == self.ambient_range[1] {
-            return (self.ambient_range[0], cells);
+    pub fn alike<S: Simd>(&mut self, simd: S, site: Site<'_>, band: usize, cells: Lanes<S>) -> (Heat, Lanes<S>) {
+        if !site.has_climate() {
+            return (site.ambient_at_height(band), cells);
         }
-        let ambient = to_mask(cells).cells().next().map_or(0, |(row, x)| self.ambient.0[row][x]);
-        (ambient, cells & mask_where!(simd, |row| load(simd, &self.ambient.0[row]).equals(ambient)))
+        ambient_of_band(&site.tables.surroundings, site.position, band, &mut self.looked_up);
+        let ambient = to_mask(cells).cells().next().map_or(0, |(row, x)| self.looked_up.0[row][x]);
+        (ambient, cells & mask_where!(simd, |row| load(simd, &self.looked_up.0[row]).equals(ambient)))
     }
 
     /// Brings all that is kept about a band up to date, and returns the states that any cell took or
@@ -78,9 +89,9 @@ impl Classifier {
         sides(heat, &mut edges.heat_sides);
         edges.heat_rim = heat.0[rim_row(band)];
         if !facts.sorted.has(band) {
-            expand(simd, &chunk.materials, band, [&self.palette.conductivity], &mut self.looked_up);
-            sides(&self.looked_up[0], &mut edges.conductivity_sides);
-            edges.conductivity_rim = self.looked_up[0].0[rim_row(band)];
+            expand(simd, &chunk.materials, band, [&self.palette.conductivity], [&mut self.looked_up]);
+            sides(&self.looked_up, &mut edges.conductivity_sides);
+            edges.conductivity_rim = self.looked_up.0[rim_row(band)];
             if !facts.plain {
                 self.sort(simd, chunk, band, facts.sets.get_mut(band));
                 facts.inert.set(band, load(simd, &facts.sets.get(band)[set::INERT].0).any());
@@ -158,9 +169,9 @@ impl Classifier {
             #[inline(always)]
             || {
                 for (lookup, sets) in self.palette.sets.iter().zip(sets.as_chunks_mut::<ROWS>().0) {
-                    expand(simd, &chunk.materials, band, [lookup], &mut self.looked_up);
-                    transpose(simd, &mut self.looked_up[0]);
-                    for (set, row) in sets.iter_mut().zip(&self.looked_up[0].0) {
+                    expand(simd, &chunk.materials, band, [lookup], [&mut self.looked_up]);
+                    transpose(simd, &mut self.looked_up);
+                    for (set, row) in sets.iter_mut().zip(&self.looked_up.0) {
                         set.0 = *row;
                     }
                 }
@@ -202,9 +213,9 @@ impl Classifier {
         macro_rules! against_own {
             ($possible:expr, $lookup:expr, |$temperature:ident, $own:ident| $test:expr) => {
                 if $possible {
-                    expand(simd, &chunk.materials, band, [&$lookup], looked_up);
+                    expand(simd, &chunk.materials, band, [&$lookup], [looked_up]);
                     mask_where!(simd, |row| {
-                        let ($temperature, $own) = (temperature!(row), load(simd, &looked_up[0].0[row]));
+                        let ($temperature, $own) = (temperature!(row), load(simd, &looked_up.0[row]));
                         $test
                     })
                 } else {

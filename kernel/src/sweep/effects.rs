@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use emberfield_layout::{Band, ROWS};
+use emberfield_layout::{Band, Mask, ROWS};
 
 use crate::simd::*;
 use crate::tables::{Dither, Gain};
@@ -21,7 +21,8 @@ pub(super) enum Targets<'a, S: Simd> {
 impl<'a, S: Simd> Targets<'a, S> {
     /// Some of the cells that have `weights`. If those that are `reached` include others, `spare` is used to drop theirs.
     #[inline(always)]
-    pub fn among(simd: S, cells: Lanes<S>, (weights, reached): (&'a Band, Lanes<S>), spare: &'a mut Band) -> Self {
+    pub fn among(simd: S, cells: Lanes<S>, (weights, reached): &'a (Band, Mask), spare: &'a mut Band) -> Self {
+        let reached = load(simd, &reached.0);
         let (rows, mut kept) = RowsOf::occupied(cells & reached);
         if !(reached & !cells).any() {
             return Self::Weighted(rows, weights);

@@ -46,7 +46,7 @@ impl Flow {
         }
     }
 
-    /// Writes the strongest level that touches each cell, unless there is plainly none.
+    /// Writes the strongest level that touches each cell.
     #[inline(always)]
     pub fn gather<S: Simd>(
         &mut self,
@@ -55,12 +55,8 @@ impl Flow {
         boundary: &Boundary<'_>,
         band: usize,
         out: &mut Band,
-    ) -> bool {
-        let near = Bands::one(band).spread_vertically(1)[1] | Bands::one(band ^ 1);
-        if !(near & published.live(signal)).some() && !boundary.touched().has(band) {
-            return false;
-        }
-        for other in near {
+    ) {
+        for other in Bands::one(band).spread_vertically(1)[1] | Bands::one(band ^ 1) {
             self.hold(simd, plane, published, signal, other);
         }
         if !self.held.has(band) {
@@ -84,7 +80,6 @@ impl Flow {
                 west.max(east).max(load_from(simd, &here[first - EDGE..])).max(load_from(simd, &here[first + EDGE..]));
             level.max(&below[row]).max(&above[row]).store(&mut out.0[row]);
         }
-        true
     }
 
     #[inline(always)]

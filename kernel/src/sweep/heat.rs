@@ -12,6 +12,7 @@ use emberfield_layout::{BANDS, Band, Bands, Channel, Chunk, EDGE, Lane, ROWS, Ro
 use super::faces::{Boundary, Faces, pair_up, swap_pairs};
 use super::facts::Facts;
 use super::palette::Palette;
+use super::slab::Slab;
 use crate::simd::*;
 use crate::tables::{Dither, Tables};
 
@@ -19,7 +20,7 @@ use crate::tables::{Dither, Tables};
 #[derive(Default)]
 pub(crate) struct Diffusion {
     /// For the last four bands, each cell's factor of a temperature difference on this tick.
-    factors: [[Band; 1]; 4],
+    factors: [Band; 4],
     /// The bands that are yet to be looked up for `factors`.
     unexpanded: Bands,
     /// For each half of the chunk, the flux through the top of the last layer that was swept.
@@ -29,20 +30,27 @@ pub(crate) struct Diffusion {
     conductivity: Lookup,
 }
 
-/// The cooling and the response of each cell of one band, which heat and the rules share.
+/// The cooling of each cell of a band, and the response of each cell of a slab, which heat and the rules share.
 #[derive(Default)]
 pub(crate) struct Thermal {
-    traits: [Band; 2],
-    band: Option<usize>,
+    cooling: Band,
+    responses: Slab<Band>,
+    /// The bands whose responses have been looked up.
+    known: Bands,
 }
 
 impl Thermal {
     #[inline(always)]
-    pub fn of<S: Simd>(&mut self, simd: S, chunk: &Chunk, band: usize, palette: &Palette) -> &[Band; 2] {
-        if self.band.replace(band) != Some(band) {
-            apart!(simd, expand(simd, &chunk.materials, band, [&palette.cooling, &palette.response], &mut self.traits));
-        }
-        &self.traits
+    fn of<S: Simd>(&mut self, simd: S, chunk: &Chunk, band: usize, palette: &Palette) -> [&Band; 2] {
+        let (lookups, out) = ([&palette.cooling, &palette.response], [&mut self.cooling, &mut self.responses[band]]);
+        apart!(simd, expand(simd, &chunk.materials, band, lookups, out));
+        self.known.set(band, true);
+        [&self.cooling, &self.responses[band]]
+    }
+
+    #[inline(always)]
+    pub fn response<S: Simd>(&mut self, simd: S, chunk: &Chunk, band: usize, palette: &Palette) -> &Band {
+        if self.known.has(band) { &self.responses[band] } else { self.of(simd, chunk, band, palette)[1] }
     }
 }
 
@@ -129,7 +137,7 @@ impl Diffusion {
                 .fill(other.materials.palette().iter().map(|&material| tables.traits(material).conductivity));
             let sides = [(other, band ^ (BANDS - 2), &self.conductivity), (chunk, band, &palette.conductivity)];
             for ((chunk, band, lookup), conductivity) in sides.into_iter().zip(&mut self.vertical) {
-                expand(simd, &chunk.materials, band, [lookup], std::array::from_mut(conductivity));
+                expand(simd, &chunk.materials, band, [lookup], [conductivity]);
             }
             let [low, high] = [cap / 2, 1 - cap / 2]
                 .map(|side| (sides[side].0[Channel::Heat].band(sides[side].1), &self.vertical[side]));
@@ -162,7 +170,7 @@ impl Diffusion {
     /// Starts on a chunk, each of whose `bands` must then be given to [`diffuse`](Self::diffuse), upwards.
     pub fn start(&mut self, chunk: &mut Chunk, bands: Bands) {
         chunk[Channel::Heat].store(bands);
-        (self.unexpanded, self.thermal.band) = (bands, None);
+        (self.unexpanded, self.thermal.known) = (bands, Bands::NONE);
     }
 
     /// Advances one of `bands` by a tick, given the flux through the chunk's boundary.
@@ -177,13 +185,13 @@ impl Diffusion {
         dither: Dither,
     ) {
         for next in self.unexpanded & Bands(0b111 << band) {
-            expand(simd, &chunk.materials, next, [&palette.conducting], &mut self.factors[next % 4]);
+            expand(simd, &chunk.materials, next, [&palette.conducting], [&mut self.factors[next % 4]]);
             self.unexpanded.set(next, false);
         }
         let [cooling, response] = self.thermal.of(simd, chunk, band, palette);
         let (ahead, plane, vertical) =
             (Ahead::of(chunk, band), &mut chunk[Channel::Heat], &mut self.vertical[band % 2]);
-        let [factor] = &self.factors[band % 4];
+        let factor = &self.factors[band % 4];
         if band < 2 {
             *vertical = *boundary.cap(band);
         } else if !bands.has(band - 2) {
@@ -198,7 +206,7 @@ impl Diffusion {
         if !bands.has(band ^ 1) {
             self.between_halves = [0; EDGE];
         } else if band % 2 == 0 {
-            let factor = load(simd, &factor.0[ROWS - 1]).min(&self.factors[(band + 1) % 4][0].0[0]);
+            let factor = load(simd, &factor.0[ROWS - 1]).min(&self.factors[(band + 1) % 4].0[0]);
             let (last, first) = (load(simd, &plane.band(band).0[ROWS - 1]), load(simd, &plane.band(band + 1).0[0]));
             flux::<S, STEEP>(last, first, factor).store(&mut self.between_halves);
         }
@@ -209,7 +217,7 @@ impl Diffusion {
         let (wests, easts, last_lane) = (beyond.to_array(), beyond.west_of(0).to_array(), splat(simd, 0).east_of(-1));
 
         let ((heat, above), factor_above) = match band + 2 < BANDS && bands.has(band + 2) {
-            true => (plane.band_mut_with(band, band + 2), &self.factors[(band + 2) % 4][0]),
+            true => (plane.band_mut_with(band, band + 2), &self.factors[(band + 2) % 4]),
             false => ((plane.band_mut(band), i16::ZERO), i16::ZERO),
         };
         let mut north = load(simd, first_north);

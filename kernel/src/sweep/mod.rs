@@ -11,11 +11,14 @@
 //!
 //! A chunk writes only its own cells, and reads of its neighbours only what they were before the tick.
 
+mod burn;
 mod classify;
+mod drafts;
 mod effects;
 mod faces;
 mod facts;
 mod flow;
+mod halo;
 mod heat;
 mod mail;
 mod palette;
@@ -23,6 +26,7 @@ mod plan;
 mod publish;
 mod react;
 mod signals;
+mod slab;
 mod spread;
 mod worker;
 

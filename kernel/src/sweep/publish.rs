@@ -63,6 +63,13 @@ impl Published {
         self.sent[signal].live.toward(x, z)
     }
 
+    /// The bands whose sources are within reach of the chunk `x` east and `z` south, and the masks of all.
+    #[inline(always)]
+    pub fn facing(&self, signal: usize, x: i32, z: i32) -> Option<(Bands, &[Mask; BANDS])> {
+        let sent = &self.sent[signal];
+        Some((sent.live.facing(x, z), sent.masks.as_deref()?))
+    }
+
     /// The cells of a band that send `signal`, if there are any.
     #[inline(always)]
     pub fn sources(&self, signal: usize, band: usize) -> Option<&Mask> {

@@ -1,14 +1,16 @@
-//! What each cell of a band receives of each signal, from cells and from bodies. A signal is gathered
-//! when the first rule needs it, and then shared by the rest.
+//! What each cell of a slab receives of each signal, from cells and from bodies. A signal is gathered once, in the
+//! bands where any rule has targets for it.
 
-use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, Mask, ROWS};
+use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, Mask, Plane, ROWS};
 
 use super::faces::{Boundary, FACE_STEPS};
 use super::flow::Flow;
+use super::halo::{Around, Halo};
 use super::mail::{Mail, Parcel};
-use super::spread::{Adder, Around, Halo};
+use super::slab::Slab;
+use super::spread::Adder;
 use crate::simd::*;
-use crate::tables::{SignalKind, Spread, Tables};
+use crate::tables::{Program, SignalKind, Spread, Tables};
 
 /// The place of the chunk itself in [`Around`].
 const MIDDLE: usize = 13;
@@ -21,22 +23,24 @@ pub(crate) struct Receiver {
     flows: Vec<Option<Box<Flow>>>,
     walls: Halo,
     adder: Adder,
-    /// What each cell of the band in hand receives, and the cells at which that may not be zero.
-    received: Vec<(Band, Mask)>,
+    /// What each cell of the slab in hand receives, and the cells at which that may not be zero.
+    received: Vec<Slab<(Band, Mask)>>,
     in_zone: Band,
     /// For each signal, the bands that cells may send it to, and those that bodies do.
     within_reach: Vec<[Bands; 2]>,
-    /// For the band in hand: the signals that have been gathered, and those that reach it.
-    gathered: u64,
-    reaching: u64,
+    /// For each signal, the bands of the slab in hand that ask for it, and those of them that it reaches.
+    asking: Vec<Bands>,
+    reaching: Vec<Bands>,
+    /// The signals that any band asks for.
+    asked: u64,
 }
 
-/// Where a band's signals come from.
+/// Where a chunk's signals come from.
 pub(crate) struct Senders<'a> {
     pub tables: &'a Tables,
     pub position: ChunkPos,
     pub around: &'a Around<'a>,
-    /// What bodies send to the band.
+    /// What bodies send to the chunk.
     pub bodies: &'a [Parcel],
     pub mail: &'a Mail,
 }
@@ -46,7 +50,9 @@ impl Receiver {
     pub fn start_chunk(&mut self, tables: &Tables, around: &Around<'_>, bodies: &[Parcel]) {
         let signals = tables.program.signals.len();
         if self.received.len() < signals {
-            self.received.resize(signals, Default::default());
+            self.received.resize_with(signals, Slab::default);
+            self.asking.resize(signals, Bands::NONE);
+            self.reaching.resize(signals, Bands::NONE);
             self.halos.resize_with(signals, Halo::default);
             self.flows.resize_with(signals, || None);
         }
@@ -81,60 +87,68 @@ impl Receiver {
     }
 
     #[inline(always)]
-    pub fn start_band(&mut self) {
-        (self.gathered, self.reaching) = (0, 0);
+    pub fn start_slab(&mut self) {
+        for signal in Bands(std::mem::take(&mut self.asked)) {
+            (self.asking[signal], self.reaching[signal]) = (Bands::NONE, Bands::NONE);
+        }
     }
 
-    /// What each cell receives of `signal`, unless none receives any.
+    /// Has a signal gathered for some bands of the slab.
     #[inline(always)]
-    pub fn receive<S: Simd>(
-        &mut self,
-        simd: S,
-        senders: &Senders<'_>,
-        chunk: &Chunk,
-        band: usize,
-        signal: usize,
-    ) -> Option<&(Band, Mask)> {
-        if self.gathered >> signal & 1 == 0 {
-            self.gathered |= 1 << signal;
-            let kind = &senders.tables.program.signals[signal].kind;
-            let mut reaches = self.within_reach[signal][0].has(band)
-                && match *kind {
-                    SignalKind::Spread(ref spread) => simd.vectorize(
-                        #[inline(always)]
-                        || self.gather_spread(simd, senders, spread, band, signal),
-                    ),
-                    SignalKind::Flow(channel) => simd.vectorize(
-                        #[inline(always)]
-                        || self.gather_flow(simd, senders.around, (chunk, channel), band, signal),
-                    ),
-                };
-            let (received, reached) = &mut self.received[signal];
-            for sent in senders.bodies.iter().filter(|sent| usize::from(sent.signal) == signal) {
-                if !std::mem::replace(&mut reaches, true) {
+    pub fn ask(&mut self, signal: usize, bands: Bands) {
+        self.asking[signal] |= bands;
+        self.asked |= u64::from(bands.some()) << signal;
+    }
+
+    /// Gathers all that has been asked for. Slabs must be gathered upwards, each before any of it is written.
+    #[inline(always)]
+    pub fn gather<S: Simd>(&mut self, simd: S, senders: &Senders<'_>, chunk: &Chunk, wanted: &mut Wanted) {
+        let signals = &senders.tables.program.signals;
+        for signal in Bands(self.asked) {
+            let bands = self.asking[signal] & self.within_reach[signal][0];
+            match &signals[signal].kind {
+                _ if !bands.some() => {}
+                &SignalKind::Flow(channel) => {
+                    apart!(simd, self.gather_flow(simd, senders.around, (&chunk[channel], signal), bands, wanted));
+                }
+                SignalKind::Spread(spread) => {
+                    apart!(simd, self.gather_spread(simd, senders, (spread, signal), bands, wanted));
+                }
+            }
+        }
+        for sent in senders.bodies {
+            let (signal, band) = (usize::from(sent.signal), usize::from(sent.band));
+            if self.asking[signal].has(band) {
+                let (received, reached) = &mut self.received[signal][band];
+                if !self.reaching[signal].has(band) {
+                    self.reaching[signal].set(band, true);
                     (*received, *reached) = Default::default();
                 }
-                *reached = to_mask(load(simd, &reached.0) | senders.mail.deliver(sent, kind, received));
+                *reached =
+                    to_mask(load(simd, &reached.0) | senders.mail.deliver(sent, &signals[signal].kind, received));
             }
-            self.reaching |= u64::from(reaches) << signal;
         }
-        (self.reaching >> signal & 1 != 0).then(|| &self.received[signal])
     }
 
-    /// Must be called before a band's water, charge or poison is overwritten.
+    /// The bands that a signal reaches. For each, what its cells receive and those at which that may not be zero.
+    #[inline(always)]
+    pub(super) fn received(&self, signal: usize) -> (Bands, &Slab<(Band, Mask)>) {
+        (self.reaching[signal], &self.received[signal])
+    }
+
+    /// Must be called before a quantity is overwritten in a band that a later slab touches.
     #[inline(always)]
     pub fn before_writing<S: Simd>(
         &mut self,
         simd: S,
         senders: &Senders<'_>,
-        chunk: &Chunk,
+        (plane, channel): (&Plane, Channel),
         band: usize,
-        channel: Channel,
     ) {
         let Some(published) = senders.around[MIDDLE] else { return };
         for (number, signal) in senders.tables.program.signals.iter().enumerate() {
             if matches!(signal.kind, SignalKind::Flow(flowing) if flowing == channel) {
-                self.flows[number].get_or_insert_default().hold(simd, &chunk[channel], published, number, band);
+                self.flows[number].get_or_insert_default().hold(simd, plane, published, number, band);
             }
         }
     }
@@ -144,19 +158,25 @@ impl Receiver {
         &mut self,
         simd: S,
         around: &Around<'_>,
-        (chunk, channel): (&Chunk, Channel),
-        band: usize,
-        signal: usize,
-    ) -> bool {
-        let Some(published) = around[MIDDLE] else { return false };
+        (plane, signal): (&Plane, usize),
+        bands: Bands,
+        wanted: &mut Wanted,
+    ) {
+        let Some(published) = around[MIDDLE] else { return };
         let mut faces = [None; 6];
         for (faces, [x, y, z]) in faces.iter_mut().zip(FACE_STEPS) {
             *faces =
                 around[MIDDLE.wrapping_add_signed((y * 9 + z * 3 + x) as isize)].and_then(|other| other.faces(signal));
         }
-        let (flow, (received, reached)) = (self.flows[signal].get_or_insert_default(), &mut self.received[signal]);
-        *reached = Mask::ALL;
-        flow.gather(simd, (&chunk[channel], published, signal), &Boundary::of_neighbours(faces), band, received)
+        let (flow, boundary) = (self.flows[signal].get_or_insert_default(), Boundary::of_neighbours(faces));
+        let live = published.live(signal);
+        self.reaching[signal] = bands & (live.spread_vertically(1)[1] | live.other_halves() | boundary.touched());
+        for band in self.reaching[signal] {
+            wanted.fetch_some();
+            let (received, reached) = &mut self.received[signal][band];
+            *reached = Mask::ALL;
+            flow.gather(simd, (plane, published, signal), &boundary, band, received);
+        }
     }
 
     #[inline(always)]
@@ -164,37 +184,40 @@ impl Receiver {
         &mut self,
         simd: S,
         senders: &Senders<'_>,
-        spread: &Spread,
-        band: usize,
-        signal: usize,
-    ) -> bool {
+        (spread, signal): (&Spread, usize),
+        bands: Bands,
+        wanted: &mut Wanted,
+    ) {
         let Senders { tables, position, around, .. } = *senders;
-        let (sources, reach) = (&mut self.halos[signal], tables.program.reach);
-        if !sources.cover(simd, around, signal, band, reach) {
-            return false;
+        let (sources, Program { signals, reach, .. }) = (&mut self.halos[signal], &tables.program);
+        sources.cover(simd, around, signal, bands, *reach);
+        let shieldable = spread.stencils[0].shieldable;
+        if shieldable {
+            self.walls.cover(simd, around, signals.len(), bands, *reach);
         }
-        let walled =
-            spread.stencils[0].shieldable && self.walls.cover(simd, around, tables.program.signals.len(), band, reach);
-        let halos = (&*sources, walled.then_some(&self.walls));
-        let ((received, reached), mut reaches) = (&mut self.received[signal], None);
-        let zones = std::iter::once(None).chain(tables.surroundings.blowing().map(Some));
-        for (stencil, zone) in spread.stencils.iter().zip(zones) {
-            let cells = zone.map(|zone| zone.mask(position, band));
-            if cells.as_ref().is_some_and(|cells| !cells.some()) {
-                continue;
-            }
-            // Every stencil has the same taps, so all reach the same cells.
-            reaches =
-                self.adder.sum(simd, stencil, halos, band, if zone.is_some() { &mut self.in_zone } else { received });
-            let Some(reaches) = reaches else { break };
-            reaches.store(&mut reached.0);
-            if let Some(cells) = cells {
-                let mut cells = RowsOf::new(load(simd, &cells.0));
-                for row in 0..ROWS {
-                    cells.next().select(&self.in_zone.0[row], &received.0[row]).store(&mut received.0[row]);
+        for band in bands {
+            wanted.fetch_some();
+            let halos = (&*sources, (shieldable && self.walls.is_near(band)).then_some(&self.walls));
+            let (received, reached) = &mut self.received[signal][band];
+            let zones = std::iter::once(None).chain(tables.surroundings.blowing().map(Some));
+            for (stencil, zone) in spread.stencils.iter().zip(zones) {
+                let cells = zone.map(|zone| zone.mask(position, band));
+                if cells.as_ref().is_some_and(|cells| !cells.some()) {
+                    continue;
+                }
+                let sums = if zone.is_some() { &mut self.in_zone } else { &mut *received };
+                // Every stencil has the same taps, so all reach the same cells.
+                let Some(reaches) = self.adder.sum(simd, stencil, halos, band, sums) else { break };
+                reaches.store(&mut reached.0);
+                self.reaching[signal].set(band, true);
+                if let Some(cells) = cells {
+                    let mut cells = RowsOf::new(load(simd, &cells.0));
+                    for row in 0..ROWS {
+                        cells.next().select(&self.in_zone.0[row], &received.0[row]).store(&mut received.0[row]);
+                    }
                 }
             }
+            wanted.fetch_some();
         }
-        reaches.is_some()
     }
 }

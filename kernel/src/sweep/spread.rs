@@ -6,132 +6,16 @@
 
 use std::cell::Cell;
 
-use emberfield_layout::{Band, EDGE, Mask, ROWS};
+use emberfield_layout::{Band, Mask};
 
 use super::faces::FACE_STEPS;
-use super::publish::Published;
+use super::halo::Halo;
 use crate::simd::*;
-use crate::tables::{Circuit, MOST_REACH, Stencil};
-
-const LAYERS: usize = EDGE + 2 * MOST_REACH;
-
-/// What the 27 chunks round and including one have published, by x, then z, then y.
-pub(crate) type Around<'a> = [Option<&'a Published>; 27];
-
-/// The masks of a band and of those west and east of it, so that a shift along x is a load.
-type Line = [Mask; 3];
-
-/// One signal's masks for the layers round the band in hand, shifted by every offset in z.
-pub(crate) struct Halo {
-    /// A line for each offset in z, for each of a ring of bands, after those of one that is empty.
-    lines: Vec<Line>,
-    /// How far the offsets go.
-    reach: usize,
-    /// For each half of the chunk, the first layer that is not in the ring. Layer 0 is `reach` below the chunk.
-    next_layer: [usize; 2],
-    /// For each half and each layer, where in `lines` its unshifted one is.
-    middles: [[u16; LAYERS]; 2],
-}
-
-impl Default for Halo {
-    fn default() -> Self {
-        Self { lines: Vec::new(), reach: 0, next_layer: [0; 2], middles: [[0; LAYERS]; 2] }
-    }
-}
-
-impl Halo {
-    /// Starts on another chunk, whose bands must then be covered upwards.
-    pub fn reset(&mut self) {
-        self.next_layer = [0; 2];
-    }
-
-    /// Takes in all that is within `reach` of a band, and says whether any of it is set.
-    #[inline(always)]
-    pub fn cover<S: Simd>(&mut self, simd: S, around: &Around<'_>, signal: usize, band: usize, reach: usize) -> bool {
-        // With the usual reach as a constant, the loops unroll.
-        match reach {
-            1 => apart!(simd, self.cover_within(simd, around, signal, band, 1)),
-            _ => apart!(simd, self.cover_within(simd, around, signal, band, reach)),
-        }
-    }
-
-    #[inline(always)]
-    fn cover_within<S: Simd>(
-        &mut self,
-        simd: S,
-        around: &Around<'_>,
-        signal: usize,
-        band: usize,
-        reach: usize,
-    ) -> bool {
-        let (half, lowest, side) = (band % 2, band / 2, 2 * reach + 1);
-        let ring = side.next_power_of_two();
-        if self.reach != reach {
-            (self.reach, self.lines) = (reach, vec![[Mask::NONE; 3]; (1 + 2 * ring) * side]);
-        }
-        for layer in self.next_layer[half].max(lowest)..lowest + side {
-            let (start, y) = ((1 + 2 * (layer & (ring - 1)) + half) * side, layer + EDGE - reach);
-            let any = shift_all(simd, (around, signal), (y, half), reach, &mut self.lines[start..][..side]);
-            self.middles[half][layer] = (if any { start } else { 0 } + reach) as u16;
-        }
-        self.next_layer[half] = lowest + side;
-        self.middles[half][lowest..][..side].iter().any(|&middle| usize::from(middle) > reach)
-    }
-
-    /// For a covered band, the lines `y` above it, from `reach` north to south.
-    #[inline(always)]
-    fn layer(&self, band: usize, y: isize, reach: usize) -> &[Line] {
-        let middle = self.middles[band % 2][(band / 2 + self.reach).wrapping_add_signed(y)];
-        &self.lines[usize::from(middle) - reach..][..2 * reach + 1]
-    }
-}
-
-/// For each cell, the bit of the one `x` east of it.
-#[inline(always)]
-fn east_by<S: Simd>(simd: S, line: &Line, x: isize) -> Lanes<S> {
-    load_from(simd, &bytemuck::cast_slice(line)[EDGE.wrapping_add_signed(x)..])
-}
-
-/// Fills `lines` from one half of a layer, counted from the bottom of the chunks below, unless nothing is within
-/// `reach` of it.
-#[inline(always)]
-fn shift_all<S: Simd>(
-    simd: S,
-    (around, signal): (&Around<'_>, usize),
-    (y, half): (usize, usize),
-    reach: usize,
-    lines: &mut [Line],
-) -> bool {
-    let (level, mut any) = (&around.as_chunks::<3>().0[y / EDGE * 3..][..3], false);
-    let (band, others) = (y % EDGE * 2 + half, [&level[half], &level[1], &level[half + 1]]);
-    for x in 0..3 {
-        // North of the band, the band itself, and south of it.
-        let mut column = [&Mask::NONE; 3];
-        for z in 0..3 {
-            if let Some(sources) = others[z][x].and_then(|other| other.sources(signal, band ^ usize::from(z != 1))) {
-                prefetch(sources, 4);
-                (column[z], any) = (sources, true);
-            }
-        }
-        let [north, here, south] = [load(simd, &column[0].0), load(simd, &column[1].0), load(simd, &column[2].0)];
-        here.store(&mut lines[reach][x].0);
-        for rows in 1..reach as u32 + 1 {
-            (north << (ROWS as u32 - rows) | here.shift_down(rows)).store(&mut lines[reach - rows as usize][x].0);
-            (here << rows | south.shift_down(ROWS as u32 - rows)).store(&mut lines[reach + rows as usize][x].0);
-        }
-    }
-    any && {
-        let mut reached = splat(simd, 0);
-        for line in lines {
-            reached |= east_by(simd, line, -(reach as isize)) | east_by(simd, line, reach as isize);
-        }
-        reached.any()
-    }
-}
+use crate::tables::{Circuit, Stencil};
 
 /// Scratch space for summing a stencil.
 #[derive(Default)]
-pub(crate) struct Adder {
+pub(super) struct Adder {
     wires: Vec<Mask>,
     /// For each offset, the targets from which there is a path to it and on through it.
     through: Vec<Mask>,
@@ -207,13 +91,20 @@ fn add<S: Simd>(simd: S, circuit: &Circuit, wires: &mut [Mask], out: &mut Band) 
     }
 }
 
+/// The wire of an offset: its place in the cube within `reach`.
+#[inline(always)]
+fn place(reach: usize, x: isize, y: isize, z: isize) -> usize {
+    let side = 2 * reach + 1;
+    (side.pow(3) / 2).wrapping_add_signed((y * side as isize + z) * side as isize + x)
+}
+
 /// For each face neighbour, finds the targets that have a source there. Returns those that have one anywhere.
 #[inline(always)]
 fn touch<S: Simd>(simd: S, sources: &Halo, band: usize, hits: &mut [Mask]) -> Lanes<S> {
     let (hits, mut reached) = (&mut hits[..27], splat(simd, 0));
     for [x, y, z] in FACE_STEPS {
-        let hit = east_by(simd, &sources.layer(band, y as isize, 1)[(z + 1) as usize], x as isize);
-        hit.store(&mut hits[(y * 9 + z * 3 + x + 13) as usize].0);
+        let hit = sources.layer(band, y as isize, 1)[(z + 1) as usize].east_by(simd, x as isize);
+        hit.store(&mut hits[place(1, x as isize, y as isize, z as isize)].0);
         reached |= hit;
     }
     reached
@@ -241,16 +132,14 @@ fn trace<S: Simd>(
         }};
     }
     let (side, mut reached) = (2 * reach + 1, splat(simd, 0));
-    let place = |x: isize, y: isize, z: isize| {
-        (side.pow(3) / 2).wrapping_add_signed((y * side as isize + z) * side as isize + x)
-    };
+    let place = |x, y, z| place(reach, x, y, z);
     let (hits, through) = (&mut hits[..side.pow(3)], &mut through[..side.pow(3)]);
     through[place(0, 0, 0)] = Mask::ALL;
     outward!(|y| {
         let (sources, walls) = (sources.layer(band, y, reach), walls.map(|walls| walls.layer(band, y, reach)));
         outward!(|z| outward!(|x| if x != 0 || y != 0 || z != 0 {
             let line = reach.wrapping_add_signed(z);
-            let mut hit = east_by(simd, &sources[line], x);
+            let mut hit = sources[line].east_by(simd, x);
             if let Some(walls) = walls {
                 let mut open = splat(simd, 0);
                 let nearer = [place(x - x.signum(), y, z), place(x, y - y.signum(), z), place(x, y, z - z.signum())];
@@ -259,7 +148,7 @@ fn trace<S: Simd>(
                         open |= &through[nearer].0;
                     }
                 }
-                through[place(x, y, z)] = to_mask(open & !east_by(simd, &walls[line], x));
+                through[place(x, y, z)] = to_mask(open & !walls[line].east_by(simd, x));
                 hit &= open;
             }
             hit.store(&mut hits[place(x, y, z)].0);

@@ -1,17 +1,19 @@
 //! What one thread does to one chunk in each phase of the sweep.
 
-use emberfield_layout::{BANDS, Bands, Channel, Chunk, ROWS};
+use emberfield_layout::{Bands, Channel, Chunk, ROWS};
 use emberfield_scheduler::{Others, colour};
 
 use super::Pass;
-use super::classify::{Classifier, Site, stir_of};
+use super::classify::{Classifier, Site};
 use super::faces::{Boundary, FACE_STEPS, Faces, touching};
-use super::facts::{Edges, Facts};
+use super::facts::Facts;
+use super::halo::Around;
 use super::heat::{Diffusion, Neighbour, is_steep};
 use super::publish::Published;
 use super::react::{Changes, Reactor, Reagents};
 use super::signals::Senders;
-use super::spread::Around;
+use super::slab::first_slab;
+
 use crate::States;
 use crate::cells::{Contents, Slot, Stir};
 use crate::simd::*;
@@ -126,7 +128,7 @@ impl Worker {
         Some((with(flux.marked.into_iter().fold(Bands::NONE, |all, marked| all | marked))?, Boundary::own(flux)))
     }
 
-    /// Does all that a tick does to each active band, while that band is in the cache. Returns what stirred.
+    /// Does all that a tick does to each slab of active bands, while that slab is in the cache. Returns what stirred.
     #[inline(always)]
     fn advance<S: Simd>(
         &mut self,
@@ -141,7 +143,6 @@ impl Worker {
         let (site, program, bands) = (pass.site(number), &pass.tables.program, facts.active);
         let mut around: Around<'_> = [None; 27];
         facts.from_bodies.iter().for_each(|sent| pass.mail.prefetch(sent));
-        facts.from_bodies.sort_unstable_by_key(|sent| sent.band);
         let bodies = std::mem::take(&mut facts.from_bodies);
         let mut reacting = Bands::NONE;
         if !facts.plain {
@@ -156,54 +157,48 @@ impl Worker {
         diffusion.start(chunk, conducting);
         // What was warm has moved, and what is warm afterwards will.
         let (mut stir, steep) = (facts.unsettled, conducting.some() && is_steep(facts));
-        let changing = conducting | bands & (facts.warm | reacting);
-        let mut ahead = changing.skip(1);
-        for band in changing {
-            let (palette, dither, which) = (&classifier.palette, pass.dither, (band, conducting));
-            match conduction.filter(|_| conducting.has(band)) {
-                Some((_, flux)) if steep => {
-                    apart!(simd, diffusion.diffuse::<S, true>(simd, chunk, which, palette, flux, dither))
+        let senders =
+            Senders { tables: pass.tables, position: site.position, around: &around, bodies: &bodies, mail: pass.mail };
+        let (with, dither) = (Reagents { pass, site, senders }, pass.dither);
+        let mut left = conducting | bands & (facts.warm | reacting);
+        reactor.wanted.clear();
+        want(chunk, facts, first_slab(left), reacting, &mut reactor.wanted);
+        while left.some() {
+            let slab = first_slab(left);
+            left &= !slab;
+            want(chunk, facts, first_slab(left), reacting, &mut reactor.wanted);
+            for band in slab {
+                let (palette, which) = (&classifier.palette, (band, conducting));
+                reactor.wanted.fetch_some();
+                match conduction.filter(|_| conducting.has(band)) {
+                    Some((_, flux)) if steep => {
+                        apart!(simd, diffusion.diffuse::<S, true>(simd, chunk, which, palette, flux, dither))
+                    }
+                    Some((_, flux)) => {
+                        apart!(simd, diffusion.diffuse::<S, false>(simd, chunk, which, palette, flux, dither))
+                    }
+                    None if facts.warm.has(band) => diffusion.cool(simd, chunk, band, palette, dither),
+                    None => {}
                 }
-                Some((_, flux)) => {
-                    apart!(simd, diffusion.diffuse::<S, false>(simd, chunk, which, palette, flux, dither))
+                reactor.wanted.fetch_some();
+            }
+            if (slab & reacting).some() {
+                let scratch = (&mut *classifier, &mut diffusion.thermal);
+                stir.merge(reactor.react(simd, &with, (chunk, facts, slab & reacting), scratch));
+            }
+            for band in slab {
+                reactor.wanted.fetch_some();
+                if !facts.plain {
+                    classifier.enter(simd, site, band);
                 }
-                None if facts.warm.has(band) => diffusion.cool(simd, chunk, band, palette, dither),
-                None => {}
-            }
-            let next = ahead.next().unwrap_or(band);
-            (0..size_of::<Edges>() / 64).for_each(|line| prefetch(&facts.edges.get(next)[0], line));
-            if !facts.plain {
-                classifier.enter(simd, site, band);
-                if (reacting | !facts.mild).has(next) {
-                    want(chunk, facts, next, &mut reactor.wanted);
+                let changed = update(simd, classifier, site, chunk, band, facts);
+                reactor.outcome.changes.looks |= !(changed & States::VISIBLE).is_empty();
+                if !program.signals.is_empty() && !facts.upcoming_bands.has(band) {
+                    reactor.wanted.fetch_some();
+                    let upcoming = facts.upcoming.get_or_insert_with(|| Published::new(program));
+                    upcoming.write(simd, program, chunk, band, (&facts.conditions.get(band)[0], facts.sets.get(band)));
+                    facts.upcoming_bands.set(band, true);
                 }
-            }
-            if reacting.has(band) {
-                let in_band = bodies.partition_point(|sent| usize::from(sent.band) < band)
-                    ..bodies.partition_point(|sent| usize::from(sent.band) <= band);
-                let senders = Senders {
-                    tables: pass.tables,
-                    position: site.position,
-                    around: &around,
-                    bodies: &bodies[in_band],
-                    mail: pass.mail,
-                };
-                let changed = reactor.react(
-                    simd,
-                    &Reagents { pass, band, senders },
-                    chunk,
-                    facts,
-                    (classifier, &mut diffusion.thermal),
-                );
-                stir.merge(stir_of(simd, band, changed, program.reach));
-            }
-            reactor.wanted.fetch_all();
-            let changed = update(simd, classifier, site, chunk, band, facts);
-            reactor.outcome.changes.looks |= !(changed & States::VISIBLE).is_empty();
-            if !program.signals.is_empty() && !facts.upcoming_bands.has(band) {
-                let upcoming = facts.upcoming.get_or_insert_with(|| Published::new(program));
-                upcoming.write(simd, program, chunk, band, (&facts.conditions.get(band)[0], facts.sets.get(band)));
-                facts.upcoming_bands.set(band, true);
             }
         }
         stir.merge(facts.unsettled);
@@ -214,17 +209,19 @@ impl Worker {
     }
 }
 
-/// Lists what a band's reactions read, but for its heat and its materials.
+/// Lists what some bands of a slab read, but for their heat and their materials.
 #[inline(always)]
-fn want(chunk: &Chunk, facts: &Facts, band: usize, wanted: &mut Wanted) {
-    wanted.add(&facts.conditions.get(band)[0]);
-    wanted.add(&facts.sets.get(band)[..ROWS]);
-    for plane in &chunk.planes[Channel::Water as usize..=Channel::FuelSpent as usize] {
-        // Flows read a layer ahead.
-        if plane.stored().has((band + 2) % BANDS) {
-            wanted.add(plane.band((band + 2) % BANDS));
+fn want(chunk: &Chunk, facts: &Facts, slab: Bands, reacting: Bands, wanted: &mut Wanted) {
+    if !facts.plain {
+        for band in slab & (reacting | !facts.mild) {
+            wanted.add(&facts.conditions.get(band)[0]);
+            wanted.add(&facts.sets.get(band)[..ROWS]);
+        }
+        for plane in &chunk.planes[Channel::Water as usize..=Channel::FuelSpent as usize] {
+            (slab & reacting & plane.stored()).for_each(|band| wanted.add(plane.band(band)));
         }
     }
+    slab.for_each(|band| wanted.add(&facts.edges.get(band)[0]));
 }
 
 /// One copy of a large function for each level, and not one for each caller.

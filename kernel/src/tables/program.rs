@@ -23,6 +23,8 @@ pub struct Program {
     pub reach: usize,
     /// The states on which it depends who sends a signal.
     pub(crate) signalled_states: States,
+    /// The steps that act on cells, for each quantity.
+    pub(crate) on_cells: [Vec<Step>; 4],
     /// The sources of the steps that act on cells unprompted.
     pub(crate) unprompted: Vec<Match>,
     /// The sets of materials that rules select, numbered from `set::OWN`. Their states are empty.
@@ -237,8 +239,12 @@ impl Program {
                 at_most("different sources of rules with a range", compiler.program.signals.len(), limits::SIGNALS)?;
             }
         }
-        let unprompted = compiler.program.steps.iter().filter(|step| step.is_unprompted() && step.acts_on_cells());
-        Ok(Self { unprompted: unprompted.map(|step| step.from).collect(), ..compiler.program })
+        let mut program = compiler.program;
+        for step in program.steps.iter().filter(|step| step.acts_on_cells()) {
+            program.on_cells[step.channel as usize].push(*step);
+            program.unprompted.extend(step.is_unprompted().then_some(step.from));
+        }
+        Ok(program)
     }
 
     /// Words of sixteen sets that each material has.
