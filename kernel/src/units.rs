@@ -99,8 +99,10 @@ impl Scale {
     /// Metres as steps of a [`Point`].
     #[inline]
     pub fn length(self, metres: f64) -> i64 {
-        let steps = metres * (PER_CELL as f64 / self.cell_size);
-        (steps + 0.5_f64.copysign(steps)) as i64
+        // Adding this leaves the nearest whole number in the low bits, in fewer instructions than a cast takes.
+        const SHIFT: f64 = (3_u64 << 51) as f64;
+        let steps = (metres * (PER_CELL as f64 / self.cell_size)).clamp(-SHIFT / 4.0, SHIFT / 4.0);
+        (steps + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
     }
 
     /// A position in metres as a [`Point`], unless it is NaN or too far out.

@@ -169,6 +169,13 @@ impl Mask {
         self.0[x] & Self::bit(row) != 0
     }
 
+    /// The [`shadow`](crate::LocalBox::shadow) of its cells, if it is the mask of a southern band.
+    pub fn shadow(&self) -> u64 {
+        let square = |rows: i16, bit: usize| u8::from(rows >> (4 * bit) & 0xf != 0) << bit;
+        let strip = |lanes: &[i16; 4]| (0..4).map(|bit| square(lanes[0] | lanes[1] | lanes[2] | lanes[3], bit)).sum();
+        u64::from_le_bytes(std::array::from_fn(|x| strip(&self.0.as_chunks().0[x])))
+    }
+
     /// Sets or clears a cell.
     #[inline]
     pub fn set(&mut self, row: usize, x: usize, on: bool) {

@@ -108,7 +108,7 @@ impl LocalCell {
 }
 
 /// The cells from one corner to the other, both included. `from` is never above `to` on any axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CellBox {
     /// The lowest corner.
     pub from: CellPos,
@@ -263,6 +263,15 @@ impl LocalBox {
     pub fn bands(self) -> Bands {
         let halves = Bands::NORTH.0 << (self.from[2] / 16 % 2) | Bands::NORTH.0 << (self.to[2] / 16 % 2);
         Bands::layers(self.from[1].into(), self.to[1].into()) & Bands(halves)
+    }
+
+    /// Which squares of 4 by 4 cells it stands over: a byte for each along x, and in that a bit for each along z,
+    /// highest first as in a [`Mask`].
+    #[inline]
+    pub fn shadow(self) -> u64 {
+        let ([west, _, north], [east, _, south]) = (self.from.map(|low| low / 4 % 8), self.to.map(|high| high / 4 % 8));
+        let along_z = u64::from(0xff_u8 >> north & 0xff << (7 - south)) * 0x0101_0101_0101_0101;
+        along_z & u64::MAX << (8 * west) & u64::MAX >> (56 - 8 * east)
     }
 
     /// The bands that it covers completely.

@@ -163,10 +163,10 @@ impl<'a> Scene<'a> {
             }
             let (index, behaviour) = (index as usize, self.kinds[kind as usize].when(states));
             (inbox.signals, inbox.liquid, inbox.fire) = (0, None, None);
-            self.hear_bodies(index, behaviour.hears, sphere, &mut block.sight, &mut inbox);
+            self.hear_bodies(index, behaviour.hears, sphere, &mut block.window.sight, &mut inbox);
             if let Some(patches) = surroundings.split_off(..patches.into()).filter(|patches| !patches.is_empty()) {
-                let (range, sight) = (behaviour.cell_range, &mut block.sight);
-                let mut contact = Contact { tables, cells, published, sphere, range, patches, sight, looked: None };
+                block.window.close();
+                let mut contact = Contact { tables, cells, published, sphere, patches, window: &mut block.window };
                 contact.hear(behaviour.hears, |signal, value| inbox.add(tables, signal, value));
                 if behaviour.sends != 0 {
                     contact.send(behaviour.sends, bodies.vitals[index].levels, &mut block.outbox);
@@ -235,7 +235,7 @@ impl<'a> Scene<'a> {
             let gap =
                 units::distance(sphere.centre, other.sphere.centre) - (sphere.radius + other.sphere.radius) as f64;
             let [here, there] = [sphere, other.sphere].map(|sphere| units::cell_of(sphere.centre));
-            if gap > other.range as f64 || sight.is_shielded(self.cells, self.tables, here, there) {
+            if gap > other.range as f64 || sight.is_shielded((self.cells, self.published), self.tables, here, there) {
                 continue;
             }
             for signal in Bands(other.signals & hears) {

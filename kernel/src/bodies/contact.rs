@@ -1,12 +1,12 @@
 //! What passes between one body and the cells round it, worked out eight cells at a time on the masks that their
 //! chunks have published.
 
-use emberfield_layout::{Bands, Channel, ChunkPos, LocalBox, LocalCell, Mask, ROWS};
+use emberfield_layout::{Bands, Channel, ChunkPos, LocalCell, Mask};
 use wide::i16x8;
 
-use super::reach::{Sphere, strip_of, strips};
-use super::sight::Sight;
+use super::reach::{Falloff, Shares, Sphere, strip_of};
 use super::survey::Patch;
+use super::window::{Column, Window};
 use crate::cells::{Cells, states_of};
 use crate::checks::LIT;
 use crate::sweep::{Outbox, Published};
@@ -20,98 +20,108 @@ pub(super) struct Contact<'a, 'b> {
     pub cells: &'a Cells,
     pub published: &'a [Option<Box<Published>>],
     pub sphere: Sphere,
-    /// The furthest that it sends or hears.
-    pub range: i64,
-    /// The cells within that.
+    /// The chunks within the furthest that it sends or hears.
     pub patches: &'b [Patch],
-    pub sight: &'b mut Sight,
-    /// How far `sight` goes, if it is this body's. Walls are looked for only when and where they might matter.
-    pub looked: Option<i64>,
+    pub window: &'b mut Window,
 }
 
 impl<'a> Contact<'a, '_> {
-    /// Gives `each` what the body receives from cells of any of `signals`, perhaps in several parts.
+    /// Gives `each` what the body receives from cells of any of `signals`.
     #[inline]
     pub fn hear(&mut self, signals: u64, mut each: impl FnMut(usize, i16)) {
+        let mut near = 0;
         for patch in self.patches {
             let Some(published) = self.published[patch.slot as usize].as_deref() else { continue };
             for signal in Bands(published.signals & signals) {
-                if (patch.part.bands() & published.live(signal)).some() {
-                    let value = self.receive(patch, published, signal);
-                    (value > 0).then(|| each(signal, value));
-                }
+                near |= u64::from((patch.bands & published.live(signal)).some() & (patch.shadow & published.shadow(signal) != 0)) << signal;
             }
+        }
+        for signal in Bands(near) {
+            let value = self.receive(signal);
+            (value > 0).then(|| each(signal, value));
         }
     }
 
-    fn receive(&mut self, patch: &Patch, published: &Published, signal: usize) -> i16 {
-        let (kind, chunk) = (&self.tables.program.signals[signal].kind, self.cells.chunk(patch.slot));
-        let Some(part) = self.within_range(patch, kind.ranges()[1]) else { return 0 };
-        let mut total = i16x8::ZERO;
-        let sources = |band| published.sources(signal, band).unwrap_or(&Mask::NONE);
-        self.reach(kind, (patch.slot, part), published.live(signal), sources, |band, row, x, shares| {
-            let levels = |channel| strip_of(&chunk[channel].band(band).0[row], x);
-            total = kind.combine_strips(total, kind.carry(shares, levels));
+    #[inline(never)]
+    fn receive(&mut self, signal: usize) -> i16 {
+        let Self { tables, cells, published, .. } = *self;
+        let (kind, mut total) = (&tables.program.signals[signal].kind, i16x8::ZERO);
+        let sources = |column: &Column| {
+            let (bands, masks) = published[column.slot as usize].as_deref()?.facing(signal, 0, 0)?;
+            Some((bands, |band: usize| &masks[band]))
+        };
+        self.reach(kind, sources, |column, band, shares| match *kind {
+            SignalKind::Spread(_) => total = shares.fold(total, |total, (_, weights)| total.saturating_add(weights)),
+            SignalKind::Flow(channel) => {
+                let levels = cells.chunk(column.slot)[channel].band(band);
+                total = shares.fold(total, |total, (row, touch)| total.max(touch & strip_of(&levels.0[row], column.x)));
+            }
         });
-        if total == i16x8::ZERO { 0 } else { total.to_array().into_iter().fold(0, |all, lane| kind.combine(all, lane)) }
+        match kind {
+            SignalKind::Spread(_) => total.dot(i16x8::ONE).reduce_add().min(i16::MAX.into()) as i16,
+            SignalKind::Flow(_) => total.reduce_max(),
+        }
     }
 
     /// Sends `signals` to the cells that they reach, from a body with these `levels`.
+    #[inline(never)]
     pub fn send(&mut self, signals: u64, levels: [Level; 3], outbox: &mut Outbox) {
+        let Self { tables, cells, .. } = *self;
         for number in Bands(signals) {
-            let signal = &self.tables.program.signals[number];
-            for patch in self.patches {
-                let facts = self.cells.slots[patch.slot as usize].facts.as_deref();
-                let Some((part, facts)) = self.within_range(patch, signal.kind.ranges()[1]).zip(facts) else {
-                    continue;
-                };
-                let audience = |band| match signal.audience {
-                    set::LOADED => &Mask::ALL,
-                    set => &facts.sets.get(band)[set],
-                };
-                self.reach(&signal.kind, (patch.slot, part), facts.active, audience, |band, row, x, shares| {
-                    let values = signal.kind.carry(shares, |channel| levels[channel as usize - 1].into());
-                    outbox.add((patch.slot, band, number), row, x, values);
-                });
-            }
+            let signal = &tables.program.signals[number];
+            let audience = |column: &Column| {
+                let facts = cells.slots[column.slot as usize].facts.as_deref()?;
+                let mask = |band| if signal.audience == set::LOADED { &Mask::ALL } else { &facts.sets.get(band)[signal.audience] };
+                Some((facts.active, mask))
+            };
+            let carried = i16x8::splat(if let SignalKind::Flow(channel) = signal.kind { levels[channel as usize - 1] } else { -1 });
+            self.reach(&signal.kind, audience, |column, band, shares| {
+                outbox.add((column.slot, band, number), column.x, shares.map(|(row, shares)| (row, shares & carried)));
+            });
         }
     }
 
-    /// Gives `each` the band, the row, the first x and the [`shares`](Sphere::shares) of every strip in which the body
-    /// sees any of the `cells` of some `bands`.
+    /// Gives `each` the shares of every strip in which the body sees any of some cells. For a column, `cells` gives the
+    /// bands that have any, and their masks.
     #[inline(always)]
-    fn reach<'m>(
+    fn reach<'m, M: Fn(usize) -> &'m Mask>(
         &mut self,
         kind: &SignalKind,
-        (slot, part): (u32, LocalBox),
-        bands: Bands,
-        cells: impl Fn(usize) -> &'m Mask,
-        mut each: impl FnMut(usize, usize, usize, i16x8),
+        cells: impl Fn(&Column) -> Option<(Bands, M)>,
+        mut each: impl FnMut(&Column, usize, Shares<'_>),
     ) {
-        for (x, inside) in strips(part) {
-            for band in part.bands() & bands {
-                let cells = strip_of(&cells(band).0, x) & inside & i16x8::splat(part.row_bits(band) as i16);
-                if cells == i16x8::ZERO {
-                    continue;
-                }
-                let first = self.cells.map.position(slot).cell(LocalCell::new(band, 0, x));
-                let cells = cells & self.look(kind).strip(first);
-                let (rows, shares) =
-                    (cells.to_array().iter().fold(0, |rows, lane| rows | lane), self.sphere.shares(kind, first));
-                for row in Bands((rows as u16).into()).map(|bit| ROWS - 1 - bit) {
-                    each(band, row, x, shares(row) & (cells << row as u32 >> 15));
-                }
+        self.window.open(self.sphere, kind.ranges()[1], self.patches);
+        for number in 0..self.window.columns.len() {
+            let column = self.window.columns[number];
+            let Some((bands, mask)) = cells(&column) else { continue };
+            let mut found = Bands::NONE;
+            for band in column.bands & bands {
+                found.0 |= u64::from(column.of(mask(band)) != i16x8::ZERO) << band;
+            }
+            if !found.some() {
+                continue;
+            } else if !self.window.has_looked {
+                self.look();
+            }
+            let (seen, falloff) = (self.window.sight.seen_in(column.base), Falloff::new(self.sphere, kind, column.base));
+            for band in found {
+                each(&column, band, falloff.shares(band / 2, column.of(mask(band)) & seen(band)));
             }
         }
     }
 
-    /// The cells of a patch that are within a range.
-    #[inline]
-    fn within_range(&self, patch: &Patch, range: i64) -> Option<LocalBox> {
-        match range == self.range {
-            true => Some(patch.part),
-            false => self.sphere.cells(range).within(self.cells.map.position(patch.slot)),
+    #[inline(never)]
+    fn look(&mut self) {
+        let (Window { area, columns, sight, has_looked, .. }, walls) = (&mut *self.window, self.tables.program.signals.len());
+        sight.clear(*area);
+        for column in &*columns {
+            let published = self.published[column.slot as usize].as_deref();
+            if let Some((bands, masks)) = published.and_then(|published| published.facing(walls, 0, 0)) {
+                sight.add_walls(column, bands, |band| &masks[band]);
+            }
         }
+        sight.look_from(units::cell_of(self.sphere.centre));
+        *has_looked = true;
     }
 
     /// The material and the states of the cell at its centre, if that is a liquid.
@@ -122,7 +132,7 @@ impl<'a> Contact<'a, '_> {
         }
         let (cells, home) = (self.cells, units::cell_of(self.sphere.centre));
         let local = LocalCell::of(home);
-        let slot = self.patches.iter().find(|patch| cells.map.position(patch.slot) == ChunkPos::of(home))?.slot;
+        let slot = self.patches.iter().find(|patch| patch.position == ChunkPos::of(home))?.slot;
         let chunk = cells.may_be_liquid(slot).has(local.band()).then(|| cells.chunk(slot))?;
         let traits = Some(self.tables.traits(chunk.materials.get(local))).filter(|traits| traits.liquid)?;
         Some((traits, states_of(self.tables, traits, home, chunk.values(local), false)))
@@ -137,28 +147,5 @@ impl<'a> Contact<'a, '_> {
             first = lit.filter(|&cell| self.sphere.touches(cell)).chain(first).min();
         });
         first
-    }
-
-    #[inline]
-    fn look(&mut self, kind: &SignalKind) -> &Sight {
-        let range = kind.ranges()[1];
-        if self.looked < Some(range) {
-            self.looked = Some(range);
-            self.find_walls(range);
-        }
-        self.sight
-    }
-
-    fn find_walls(&mut self, range: i64) {
-        let (area, walls) = (self.sphere.cells(range), self.tables.program.signals.len());
-        self.sight.clear(area);
-        for patch in self.patches {
-            let position = self.cells.map.position(patch.slot);
-            if let Some((published, part)) = self.published[patch.slot as usize].as_deref().zip(area.within(position)) {
-                let mask = |band| published.sources(walls, band).unwrap_or(&Mask::NONE);
-                self.sight.add_walls((position, part), published.live(walls), mask);
-            }
-        }
-        self.sight.look_from(units::cell_of(self.sphere.centre));
     }
 }

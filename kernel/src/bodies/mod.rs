@@ -16,6 +16,7 @@ mod setting;
 mod sight;
 mod survey;
 mod warmth;
+mod window;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 //!
 //! Distances to cells are single-precision. Its sums, products and square roots round alike on every processor.
 
-use emberfield_layout::{Channel, EDGE, LocalBox};
+use emberfield_layout::{Channel, EDGE, LocalBox, ROWS};
 use wide::{f32x8, i16x8};
 
 use crate::tables::SignalKind;
@@ -56,12 +56,6 @@ impl SignalKind {
             Self::Flow(_) => 0,
         }
     }
-
-    /// What passes between a body and a strip of cells with these [`shares`](Sphere::shares), from a source with `level`.
-    #[inline]
-    pub(super) fn carry(&self, shares: i16x8, level: impl FnOnce(Channel) -> i16x8) -> i16x8 {
-        if let Self::Flow(channel) = self { shares & level(*channel) } else { shares }
-    }
 }
 
 impl Sphere {
@@ -76,40 +70,111 @@ impl Sphere {
     }
 
     pub fn touches(self, cell: CellPos) -> bool {
-        self.shares(&SignalKind::Flow(Channel::Water), cell)(0).as_array()[0] != 0
+        let [x, y, z] = self.offset_of(cell);
+        Squares::of(f32x8::splat(x)).and(y).and(z).touch(self.radius as f32).any()
     }
 
-    /// For the strip some rows south of the one from `first`: each cell's weight in a spread, as
-    /// [`Spread::weight`](crate::tables::Spread::weight) has it, or for a flow all bits if the cell touches.
+    /// From its centre to that of a cell.
     #[inline(always)]
-    pub fn shares(self, kind: &SignalKind, first: CellPos) -> impl Fn(usize) -> i16x8 {
-        const CELL: f32 = PER_CELL as f32;
-        let along = |axis: usize| f32x8::splat((units::centre_of(first)[axis] - self.centre[axis]) as f32);
-        let (x, y, z) = (along(0), along(1), along(2));
-        let x = x + f32x8::from_array([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) * CELL;
-        let square = |length: f32x8| length * length;
-        let outside = move |length: f32x8| square((length.abs() - CELL / 2.0).fast_max(f32x8::ZERO));
-        let (to_centre, to_nearest) = (square(x) + square(y), outside(x) + outside(y));
-        let (radius, full) = (f32x8::splat(self.radius as f32), f32x8::splat(FULL_WEIGHT.into()));
-        let (range, fades) = match kind {
-            SignalKind::Spread(spread) => (spread.cell_range as f32, spread.falloff),
-            SignalKind::Flow(_) => (0.0, false),
+    fn offset_of(self, cell: CellPos) -> [f32; 3] {
+        let centre = units::centre_of(cell);
+        [0, 1, 2].map(|axis| (centre[axis] - self.centre[axis]) as f32)
+    }
+}
+
+const CELL: f32 = PER_CELL as f32;
+
+/// The squares of the distances from a point to the centres of some cells and to their nearest points, along some axes.
+#[derive(Clone, Copy)]
+struct Squares {
+    to_centre: f32x8,
+    to_nearest: f32x8,
+}
+
+impl Squares {
+    /// Along one axis, for cells whose centres are `length` away.
+    #[inline(always)]
+    fn of(length: f32x8) -> Self {
+        let outside = (length.abs() - CELL / 2.0).fast_max(f32x8::ZERO);
+        Self { to_centre: length * length, to_nearest: outside * outside }
+    }
+
+    /// With another axis, along which all are `length` away.
+    #[inline(always)]
+    fn and(self, length: f32) -> Self {
+        let more = Self::of(f32x8::splat(length));
+        Self { to_centre: self.to_centre + more.to_centre, to_nearest: self.to_nearest + more.to_nearest }
+    }
+
+    #[inline(always)]
+    fn touch(self, radius: f32) -> f32x8 {
+        self.to_nearest.simd_le(f32x8::splat(radius * radius))
+    }
+}
+
+/// How a signal fades between a sphere and the cells of a column.
+pub(super) struct Falloff {
+    along_x: Squares,
+    /// From the sphere's centre to that of the column's base.
+    y: f32,
+    z: f32,
+    radius: f32,
+    range: f32,
+    /// The weight that is lost with each step of distance, if any is.
+    slope: Option<f32>,
+    /// With no range, the share of a cell that touches.
+    if_touching: i16,
+}
+
+impl Falloff {
+    #[inline(always)]
+    pub fn new(sphere: Sphere, kind: &SignalKind, base: CellPos) -> Self {
+        let ([x, y, z], radius) = (sphere.offset_of(base), sphere.radius as f32);
+        let along_x = Squares::of(f32x8::from_array([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) * CELL + x);
+        let (range, fades, if_touching) = match kind {
+            SignalKind::Spread(spread) => (spread.cell_range as f32, spread.falloff, FULL_WEIGHT),
+            SignalKind::Flow(_) => (0.0, false, -1),
         };
-        let if_touching = if let SignalKind::Flow(_) = kind { -1 } else { FULL_WEIGHT };
-        let slope = full / range.max(1.0);
-        move |row| {
-            let z = z + row as i32 as f32 * CELL;
-            let touching = (to_nearest + outside(z)).simd_le(square(radius));
-            let narrow = |lanes: f32x8| i16x8::from_i32x8_saturate(bytemuck::cast(lanes));
-            if range == 0.0 {
-                return narrow(touching) & i16x8::splat(if_touching);
-            }
-            let gap = ((to_centre + square(z)).sqrt() - radius).fast_max(f32x8::ZERO);
-            let weight = match fades {
-                true => (full - gap * slope).fast_max(touching & (full * 0.5)),
-                false => (touching | gap.simd_le(f32x8::splat(range))) & full,
+        Self { along_x, y, z, radius, range, slope: fades.then(|| f32::from(FULL_WEIGHT) / range), if_touching }
+    }
+
+    /// The shares of some cells of the strip in one layer of the chunk.
+    #[inline(always)]
+    pub fn shares(&self, layer: usize, cells: i16x8) -> Shares<'_> {
+        let rows = cells.to_array().iter().fold(0, |rows, lane| rows | lane) as u16;
+        Shares { falloff: self, layer: self.along_x.and(self.y + layer as i32 as f32 * CELL), cells, rows }
+    }
+}
+
+/// For each row that has any of some cells, their shares: the weight of each in a spread, as
+/// [`Spread::weight`](crate::tables::Spread::weight) has it, or for a flow all bits if it touches.
+pub(super) struct Shares<'a> {
+    falloff: &'a Falloff,
+    layer: Squares,
+    cells: i16x8,
+    rows: u16,
+}
+
+impl Iterator for Shares<'_> {
+    type Item = (usize, i16x8);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        let row = ROWS as u32 - 1 - self.rows.lowest_one()?;
+        self.rows &= self.rows - 1;
+        let Falloff { z, radius, range, slope, if_touching, .. } = *self.falloff;
+        let squares = self.layer.and(z + row as i32 as f32 * CELL);
+        let (touching, full) = (squares.touch(radius), f32x8::splat(FULL_WEIGHT.into()));
+        let shares = if range == 0.0 {
+            i16x8::from_i32x8_saturate(bytemuck::cast(touching)) & i16x8::splat(if_touching)
+        } else {
+            let gap = (squares.to_centre.sqrt() - radius).fast_max(f32x8::ZERO);
+            let weight = match slope {
+                Some(slope) => (full - gap * slope).fast_max(touching & (full * 0.5)),
+                None => (touching | gap.simd_le(f32x8::splat(range))) & full,
             };
             i16x8::from_i32x8_saturate((weight + 0.5).fast_trunc_int())
-        }
+        };
+        Some((row as usize, shares & (self.cells << row >> 15)))
     }
 }

@@ -2,11 +2,13 @@
 
 use std::borrow::Borrow;
 
-use emberfield_layout::{Bands, ChunkPos, LocalBox, LocalCell, Mask, ROWS};
+use emberfield_layout::{Bands, ChunkPos, LocalCell, Mask, ROWS};
 use wide::i16x8;
 
-use super::reach::{LANES, STRIP, strip_of, strips};
+use super::reach::{LANES, STRIP, strip_of};
+use super::window::Column;
 use crate::cells::Cells;
+use crate::sweep::Published;
 use crate::tables::Tables;
 use crate::{CellBox, CellPos};
 
@@ -16,6 +18,7 @@ const WIDEST: usize = 127;
 /// The cells of a box that are not shielded from one cell in it. It is given walls, and then an eye.
 ///
 /// As in a [`Mask`], a lane stands for the 16 cells along z that are in one band. A *tile* is a strip of such lanes.
+#[derive(Default)]
 pub(crate) struct Sight {
     area: CellBox,
     /// Tiles along x and z.
@@ -23,12 +26,6 @@ pub(crate) struct Sight {
     /// By y, then z, then x, with a strip to spare at each end.
     walls: Vec<i16>,
     seen: Vec<i16>,
-}
-
-impl Default for Sight {
-    fn default() -> Self {
-        Self { area: CellBox::around([0; 3], 0), tiles: [0; 2], walls: Vec::new(), seen: Vec::new() }
-    }
 }
 
 /// Gives `each` the numbers below `count`, outward from `middle`, and the way from each back toward it.
@@ -60,8 +57,16 @@ fn southward(tile: i16x8, rows: u32) -> i16x8 {
 }
 
 impl Sight {
-    /// Whether two cells are shielded from each other. The two themselves do not count as walls.
-    pub fn is_shielded(&mut self, cells: &Cells, tables: &Tables, from: CellPos, to: CellPos) -> bool {
+    /// Whether two cells are shielded from each other. The two themselves do not count as walls. What chunks have
+    /// `published` on this tick, if anything, is quicker to read than their materials.
+    pub fn is_shielded(&mut self, (cells, published): (&Cells, &[Option<Box<Published>>]), tables: &Tables, from: CellPos, to: CellPos) -> bool {
+        let is_wall = |cell| {
+            cells.map.slot(ChunkPos::of(cell)).is_some_and(|slot| {
+                let (cell, published) = (LocalCell::of(cell), published.get(slot as usize).and_then(Option::as_deref));
+                let known = published.and_then(|published| published.is_wall(cell));
+                known.unwrap_or_else(|| tables.traits(cells.chunk(slot).materials.get(cell)).wall)
+            })
+        };
         let (span, mut cell) = (CellBox::new(from, to), from);
         let size = span.size();
         // Most paths are open, so try one before all: always along the axis with the most of its way to go.
@@ -72,7 +77,7 @@ impl Sight {
             cell[axis] += (to[axis] - cell[axis]).signum();
             if cell == to {
                 return false;
-            } else if tables.traits(cells.material(cell)).wall {
+            } else if is_wall(cell) {
                 break;
             }
         }
@@ -82,10 +87,10 @@ impl Sight {
         self.clear(span);
         cells.visit(span, |slot, position, part| {
             let walls = |band| cells.chunk(slot).materials.mask(band, |material| tables.traits(material).wall);
-            self.add_walls((position, part), Bands::ALL, walls);
+            Column::cut((slot, position), part, |column| self.add_walls(&column, Bands::ALL, walls));
         });
         self.look_from(from);
-        self.strip(to).as_array()[0] & Mask::bit(to[2] as usize % ROWS) == 0
+        self.seen_in(to)(0).as_array()[0] & Mask::bit(to[2] as usize % ROWS) == 0
     }
 
     /// Starts on a box, with no walls in it.
@@ -100,25 +105,19 @@ impl Sight {
         self.seen.resize(lanes, 0);
     }
 
-    /// Adds the `walls` that are in `part` of a chunk, where only `bands` have any.
+    /// Adds the `walls` of a column, where only `bands` have any.
     #[inline]
-    pub(super) fn add_walls<M: Borrow<Mask>>(
-        &mut self,
-        (position, part): (ChunkPos, LocalBox),
-        bands: Bands,
-        walls: impl Fn(usize) -> M,
-    ) {
-        for (x, inside) in strips(part) {
-            for band in part.bands() & bands {
-                let first = self.place(position.cell(LocalCell::new(band, 0, x)));
-                let both = strip_of(&self.walls, first) | strip_of(&walls(band).borrow().0, x) & inside;
-                self.walls[first..][..STRIP].copy_from_slice(both.as_array());
-            }
+    pub(super) fn add_walls<M: Borrow<Mask>>(&mut self, column: &Column, bands: Bands, walls: impl Fn(usize) -> M) {
+        let place = self.places(column.base);
+        for band in column.bands & bands {
+            let first = place(band);
+            let both = strip_of(&self.walls, first) | column.of(walls(band).borrow());
+            self.walls[first..][..STRIP].copy_from_slice(both.as_array());
         }
     }
 
     pub(super) fn look_from(&mut self, eye: CellPos) {
-        let (CellBox { from, to }, [width, depth], place) = (self.area, self.tiles, self.place(eye));
+        let (CellBox { from, to }, [width, depth], place) = (self.area, self.tiles, self.places(eye)(0));
         let (eye_x, eye_row) = ((eye[0] - from[0]) as usize, Mask::bit(eye[2] as usize % ROWS));
         let (eye_y, eye_z) = ((eye[1] - from[1]) as usize, ((eye[2] >> 4) - (from[2] >> 4)) as usize);
         let (height, strides) = (self.area.size()[1], [STRIP, width * STRIP, depth * width * STRIP]);
@@ -167,17 +166,19 @@ impl Sight {
         });
     }
 
-    /// What is seen of the lanes from that of `first` eastward. Those outside the box mean nothing.
+    /// What is seen of the strip of each band of a column with this base. Lanes outside the box mean nothing.
     #[inline]
-    pub(super) fn strip(&self, first: CellPos) -> i16x8 {
-        strip_of(&self.seen, self.place(first))
+    pub(super) fn seen_in(&self, base: CellPos) -> impl Fn(usize) -> i16x8 {
+        let place = self.places(base);
+        move |band| strip_of(&self.seen, place(band))
     }
 
-    /// Where a cell's lane is. The cell may be up to a strip west of the box.
+    /// Where the strip of each band of a column is. Its base may be below the box, or up to a strip west of it.
     #[inline]
-    fn place(&self, [x, y, z]: CellPos) -> usize {
-        let from = self.area.from;
-        let line = (y - from[1]) as usize * self.tiles[1] + ((z >> 4) - (from[2] >> 4)) as usize;
-        (line * self.tiles[0] * STRIP + STRIP).wrapping_add_signed((x - from[0]) as isize)
+    fn places(&self, [x, y, z]: CellPos) -> impl Fn(usize) -> usize + use<> {
+        let (from, [width, depth]) = (self.area.from, self.tiles.map(|tiles| tiles as isize));
+        let line = (y - from[1]) as isize * depth + ((z >> 4) - (from[2] >> 4)) as isize;
+        let lowest = (line * width + 1) * STRIP as isize + (x - from[0]) as isize;
+        move |band| (band / 2 * STRIP * (width * depth) as usize).wrapping_add_signed(lowest)
     }
 }

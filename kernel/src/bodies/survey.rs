@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use emberfield_layout::{Bands, ChunkPos, EDGE, LocalBox};
+use emberfield_layout::{Bands, ChunkPos, EDGE};
 
 use super::Bodies;
 use super::advance::Change;
@@ -11,11 +11,11 @@ use super::grid::{Grid, Sender, Spot};
 use super::kind::{Behaviour, Kind, ranges};
 use super::order::Order;
 use super::reach::Sphere;
-use super::sight::Sight;
+use super::window::Window;
 use crate::cells::Cells;
 use crate::sweep::{Outbox, Plan};
 use crate::tables::Tables;
-use crate::units::{self, Heat};
+use crate::units::Heat;
 use crate::{CellBox, States, World};
 
 /// Rough nanoseconds for a body in each half of the tick.
@@ -46,7 +46,7 @@ pub(super) struct Block {
     pub visits: Vec<Visit>,
     /// The surroundings of the bodies that send to cells or may hear them, in their order.
     pub patches: Vec<Patch>,
-    pub sight: Sight,
+    pub window: Window,
     pub outbox: Outbox,
     pub changes: Vec<Change>,
 }
@@ -64,11 +64,14 @@ pub(super) struct Visit {
     pub patches: u8,
 }
 
-/// The cells within a body's range that are in one chunk.
+/// A chunk that has cells within a body's range, and the bands that they are in.
 #[derive(Clone, Copy)]
 pub(super) struct Patch {
     pub slot: u32,
-    pub part: LocalBox,
+    pub position: ChunkPos,
+    pub bands: Bands,
+    /// The [`shadow`](emberfield_layout::LocalBox::shadow) of those cells.
+    pub shadow: u64,
 }
 
 impl BodyPass {
@@ -110,7 +113,7 @@ impl World {
         blocks.resize_with(order.blocks(), Block::default);
         let heard = kinds.iter().fold(0, |heard, kind| heard | kind.may_hear);
         self.scheduler.for_each(blocks, bodies.count() as u64 * BODY_COST, |number, block| {
-            Surveyor { tables, cells, plan, bodies, kinds, heard, known: [Glimpse::NONE; 8] }
+            Surveyor { tables, cells, plan, bodies, kinds, heard, known: [Glimpse::NONE; 32] }
                 .survey(order, number, block);
         });
         let widest = blocks.iter().map(|block| block.widest).max().unwrap_or(0);
@@ -128,7 +131,7 @@ struct Surveyor<'a> {
     /// The signals that some body can receive.
     heard: u64,
     /// The chunks that the last bodies were in, since the next are likely to be in the same.
-    known: [Glimpse; 8],
+    known: [Glimpse; 32],
 }
 
 /// What the survey needs to know of a chunk.
@@ -193,13 +196,13 @@ impl Surveyor<'_> {
     fn file(&mut self, index: usize, behaviour: &Behaviour, idle: bool, block: &mut Block) {
         let (sphere, &Behaviour { sends, cell_range, calm: [lowest, highest], .. }) =
             (self.bodies.sphere(index), behaviour);
-        let calm =
-            idle && (lowest..=highest).contains(&self.tables.surroundings.ambient(units::cell_of(sphere.centre)));
-        let (first, mut emitting) = (block.patches.len(), Bands::NONE);
+        let (first, mut calm, mut emitting) = (block.patches.len(), idle, Bands::NONE);
         sphere.cells(cell_range).for_each_part(|position, part| {
-            if let Glimpse { slot: Some(slot), emitting: bands, .. } = *self.glimpse(position) {
+            let Glimpse { slot, emitting: bands, ambient, .. } = *self.glimpse(position);
+            calm &= (lowest <= ambient[0]) & (ambient[1] <= highest);
+            if let Some(slot) = slot {
                 emitting |= part.bands() & bands;
-                block.patches.push(Patch { slot, part });
+                block.patches.push(Patch { slot, position, bands: part.bands(), shadow: part.shadow() });
             }
         });
         let (kind, states, index) = (self.bodies.builds[index].kind, self.bodies.vitals[index].states, index as u32);
@@ -211,7 +214,7 @@ impl Surveyor<'_> {
                 return block.bystanders.push((index, Spot::of(sphere.centre)));
             }
         }
-        block.patches[first..].iter().for_each(|patch| self.plan.needed.add(patch.slot, patch.part.bands()));
+        block.patches[first..].iter().for_each(|patch| self.plan.needed.add(patch.slot, patch.bands));
         block.visits.push(Visit { index, sphere, kind, states, calm, patches: (block.patches.len() - first) as u8 });
     }
 
@@ -222,17 +225,15 @@ impl Surveyor<'_> {
             block.senders.push(Sender { index, sphere, signals, range: ranges(program, signals)[0] });
         }
         let area = sphere.cells(ranges(program, sends)[1]);
-        for &Patch { slot, .. } in &block.patches[first..] {
-            area.within(self.cells.map.position(slot))
-                .into_iter()
-                .for_each(|part| self.plan.active.add(slot, part.bands()));
+        for &Patch { slot, position, .. } in &block.patches[first..] {
+            area.within(position).into_iter().for_each(|part| self.plan.active.add(slot, part.bands()));
         }
     }
 
     #[inline(always)]
     fn glimpse(&mut self, position: ChunkPos) -> &Glimpse {
         let [x, y, z] = position.0;
-        let place = (x & 1 | (y & 1) << 1 | (z & 1) << 2) as usize;
+        let place = (x & 3 | (y & 1) << 2 | (z & 3) << 3) as usize;
         let [a, b, c] = self.known[place].position.0;
         if (a ^ x) | (b ^ y) | (c ^ z) != 0 {
             self.known[place] = self.look_at([x, y, z]);

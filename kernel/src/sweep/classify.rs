@@ -150,7 +150,7 @@ impl Classifier {
 
     /// The conditions of a band, with nothing kept. The palette must be the chunk's.
     pub fn inspect(&mut self, level: Level, site: Site<'_>, chunk: &Chunk, band: usize, exposed: &Mask) -> Conditions {
-        let (mut sets, mut conditions) = ([Mask::NONE; ROWS], Conditions::default());
+        let (mut sets, mut conditions) = ([Mask::NONE; set::OWN], Conditions::default());
         if chunk.materials.present().has(band) {
             dispatch!(level, simd => {
                 self.enter(simd, site, band);
@@ -162,13 +162,13 @@ impl Classifier {
         conditions
     }
 
-    /// Finds the cells of each set of materials, for as many sixteens of sets as there is room for.
+    /// Finds the cells of each set of materials, for as many sets as there is room for.
     #[inline(always)]
     fn sort<S: Simd>(&mut self, simd: S, chunk: &Chunk, band: usize, sets: &mut [Mask]) {
         simd.vectorize(
             #[inline(always)]
             || {
-                for (lookup, sets) in self.palette.sets.iter().zip(sets.as_chunks_mut::<ROWS>().0) {
+                for (lookup, sets) in self.palette.sets.iter().zip(sets.chunks_mut(ROWS)) {
                     expand(simd, &chunk.materials, band, [lookup], [&mut self.looked_up]);
                     transpose(simd, &mut self.looked_up);
                     for (set, row) in sets.iter_mut().zip(&self.looked_up.0) {

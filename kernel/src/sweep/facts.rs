@@ -2,7 +2,7 @@
 //!
 //! All of it follows from the cells and the rules. It is never saved or hashed.
 
-use emberfield_layout::{BANDS, Bands, Mask, ROWS, Row};
+use emberfield_layout::{BANDS, Bands, Mask, Row};
 
 use super::faces::Faces;
 use super::mail::Parcel;
@@ -173,7 +173,7 @@ impl Facts {
             plain: false,
             edges: Shelf::new(1),
             conditions: Shelf::new(1),
-            sets: Shelf::new(program.set_words() * ROWS),
+            sets: Shelf::new(program.set_count()),
             exposed: None,
             flux: None,
             from_bodies: Vec::new(),

@@ -33,14 +33,16 @@ pub(crate) struct Outbox {
 }
 
 impl Outbox {
-    /// Sends a signal to a strip of a band of the chunk in a slot.
-    #[inline]
-    pub fn add(&mut self, (slot, band, signal): (u32, usize, usize), row: usize, x: usize, values: i16x8) {
-        let (band, signal, start) = (band as u8, signal as u8, self.doses.len() as u32);
-        self.doses.push(Dose { first: (row * EDGE + x) as u16, values: values.to_array() });
-        match self.parcels.last_mut() {
-            Some((to, last)) if (*to, last.band, last.signal) == (slot, band, signal) => last.doses.end += 1,
-            _ => self.parcels.push((slot, Parcel { band, signal, list: 0, doses: start..start + 1 })),
+    /// Sends a signal to some rows of the strip from `x` on, in a band of the chunk in a slot.
+    #[inline(always)]
+    pub fn add(&mut self, (slot, band, signal): (u32, usize, usize), x: usize, rows: impl Iterator<Item = (usize, i16x8)>) {
+        let start = self.doses.len() as u32;
+        for (row, values) in rows {
+            self.doses.push(Dose { first: (row * EDGE + x) as u16, values: values.to_array() });
+        }
+        let doses = start..self.doses.len() as u32;
+        if !doses.is_empty() {
+            self.parcels.push((slot, Parcel { band: band as u8, signal: signal as u8, list: 0, doses }));
         }
     }
 }

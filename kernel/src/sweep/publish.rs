@@ -3,7 +3,9 @@
 //!
 //! While a band is still in the cache, the sweep writes the next tick's into a second copy.
 
-use emberfield_layout::{BANDS, Bands, Channel, Chunk, EDGE, Mask, Row};
+use std::sync::OnceLock;
+
+use emberfield_layout::{BANDS, Bands, Channel, Chunk, EDGE, LocalCell, Mask, Row};
 
 use super::classify::stir_of;
 use super::faces::{Faces, rim_row};
@@ -16,6 +18,8 @@ use crate::tables::{Program, SignalKind, set};
 pub(crate) struct Published {
     /// The signals that any band sends.
     pub signals: u64,
+    /// The bands that are up to date.
+    bands: Bands,
     /// For each signal, and then for walls.
     sent: Vec<Sent>,
 }
@@ -26,6 +30,8 @@ struct Sent {
     live: Stir,
     masks: Option<Box<[Mask; BANDS]>>,
     faces: Option<Box<Faces>>,
+    /// Worked out for the first body that asks.
+    shadow: OnceLock<u64>,
 }
 
 impl Sent {
@@ -48,7 +54,7 @@ fn no_masks() -> Box<[Mask; BANDS]> {
 
 impl Published {
     pub fn new(program: &Program) -> Box<Self> {
-        Box::new(Self { signals: 0, sent: (0..=program.signals.len()).map(|_| Sent::default()).collect() })
+        Box::new(Self { signals: 0, bands: Bands::NONE, sent: Vec::from_fn(program.signals.len() + 1, |_| Sent::default()) })
     }
 
     /// The bands that send `signal`. The number after the last signal's stands for walls.
@@ -77,6 +83,25 @@ impl Published {
         sent.masks.as_ref().filter(|_| sent.live.bands.has(band)).map(|masks| &masks[band % BANDS])
     }
 
+    /// The [`shadow`](emberfield_layout::LocalBox::shadow) of the cells that send `signal`.
+    #[inline(always)]
+    pub fn shadow(&self, signal: usize) -> u64 {
+        *self.sent[signal].shadow.get_or_init(|| {
+            let mut halves = [Mask::NONE; 2];
+            for band in self.live(signal) {
+                halves[band % 2] |= *self.sources(signal, band).unwrap_or(&Mask::NONE);
+            }
+            halves[0].shadow() << 4 | halves[1].shadow()
+        })
+    }
+
+    /// Whether a cell is a wall, if its band is here.
+    #[inline(always)]
+    pub fn is_wall(&self, cell: LocalCell) -> Option<bool> {
+        let walls = self.bands.has(cell.band()).then(|| self.sources(self.sent.len() - 1, cell.band()))?;
+        Some(walls.is_some_and(|walls| walls.has(cell.row(), cell.x())))
+    }
+
     /// The levels of a flow's sources on the chunk's faces.
     #[inline(always)]
     pub fn faces(&self, signal: usize) -> Option<&Faces> {
@@ -90,9 +115,9 @@ impl Published {
             self.write(simd, program, chunk, band, (&facts.conditions.get(band)[0], facts.sets.get(band)));
         }
         facts.published |= facts.needed;
-        self.signals = 0;
+        (self.signals, self.bands) = (0, facts.published);
         for (number, sent) in self.sent.iter_mut().enumerate() {
-            sent.live = sent.live.within(facts.published);
+            (sent.live, sent.shadow) = (sent.live.within(facts.published), OnceLock::new());
             sent.faces.iter_mut().for_each(|faces| faces.live = sent.live.bands);
             if number < program.signals.len() {
                 self.signals |= u64::from(sent.live.bands.some()) << number;

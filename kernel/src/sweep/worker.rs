@@ -1,6 +1,6 @@
 //! What one thread does to one chunk in each phase of the sweep.
 
-use emberfield_layout::{Bands, Channel, Chunk, ROWS};
+use emberfield_layout::{Bands, Channel, Chunk};
 use emberfield_scheduler::{Others, colour};
 
 use super::Pass;
@@ -215,7 +215,7 @@ fn want(chunk: &Chunk, facts: &Facts, slab: Bands, reacting: Bands, wanted: &mut
     if !facts.plain {
         for band in slab & (reacting | !facts.mild) {
             wanted.add(&facts.conditions.get(band)[0]);
-            wanted.add(&facts.sets.get(band)[..ROWS]);
+            wanted.add(facts.sets.get(band));
         }
         for plane in &chunk.planes[Channel::Water as usize..=Channel::FuelSpent as usize] {
             (slab & reacting & plane.stored()).for_each(|band| wanted.add(plane.band(band)));

@@ -247,9 +247,14 @@ impl Program {
         Ok(program)
     }
 
+    /// How many sets of materials there are.
+    pub(crate) fn set_count(&self) -> usize {
+        set::OWN + self.sets.len()
+    }
+
     /// Words of sixteen sets that each material has.
     pub(crate) fn set_words(&self) -> usize {
-        (set::OWN + self.sets.len()).div_ceil(16)
+        self.set_count().div_ceil(16)
     }
 
     /// Writes into each material's traits which sets it is in.
