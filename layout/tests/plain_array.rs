@@ -156,3 +156,16 @@ fn a_band_that_is_loaded_beside_uniformly_warm_ones_starts_at_zero() {
     }
     assert_reads_like(&chunk, &plain);
 }
+
+#[test]
+fn a_box_and_its_masks_cast_one_shadow_which_has_a_bit_for_each_square_under_it() {
+    for (from, to) in CellBox::new([0; 3], [31, 0, 31])
+        .cells()
+        .flat_map(|from| [0, 2, 20].map(|size| (from, from.map(|low| low + size))))
+    {
+        let part = CellBox::new(from, to).within(ChunkPos([0; 3])).unwrap();
+        let squares = part.cells().fold(0, |all, cell| all | 1 << (cell.x() / 4 * 8 + 7 - cell.z() / 4));
+        assert_eq!(part.shadow(), squares, "{part:?}");
+        assert_eq!(part.mask(0).shadow() << 4 | part.mask(1).shadow(), squares, "{part:?}");
+    }
+}

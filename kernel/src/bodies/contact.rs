@@ -33,7 +33,9 @@ impl<'a> Contact<'a, '_> {
         for patch in self.patches {
             let Some(published) = self.published[patch.slot as usize].as_deref() else { continue };
             for signal in Bands(published.signals & signals) {
-                near |= u64::from((patch.bands & published.live(signal)).some() & (patch.shadow & published.shadow(signal) != 0)) << signal;
+                near |= u64::from(
+                    (patch.bands & published.live(signal)).some() & (patch.shadow & published.shadow(signal) != 0),
+                ) << signal;
             }
         }
         for signal in Bands(near) {
@@ -71,10 +73,16 @@ impl<'a> Contact<'a, '_> {
             let signal = &tables.program.signals[number];
             let audience = |column: &Column| {
                 let facts = cells.slots[column.slot as usize].facts.as_deref()?;
-                let mask = |band| if signal.audience == set::LOADED { &Mask::ALL } else { &facts.sets.get(band)[signal.audience] };
+                let mask = |band| {
+                    if signal.audience == set::LOADED { &Mask::ALL } else { facts.sets.get(band).get(signal.audience) }
+                };
                 Some((facts.active, mask))
             };
-            let carried = i16x8::splat(if let SignalKind::Flow(channel) = signal.kind { levels[channel as usize - 1] } else { -1 });
+            let carried = i16x8::splat(if let SignalKind::Flow(channel) = signal.kind {
+                levels[channel as usize - 1]
+            } else {
+                -1
+            });
             self.reach(&signal.kind, audience, |column, band, shares| {
                 outbox.add((column.slot, band, number), column.x, shares.map(|(row, shares)| (row, shares & carried)));
             });
@@ -103,7 +111,8 @@ impl<'a> Contact<'a, '_> {
             } else if !self.window.has_looked {
                 self.look();
             }
-            let (seen, falloff) = (self.window.sight.seen_in(column.base), Falloff::new(self.sphere, kind, column.base));
+            let (seen, falloff) =
+                (self.window.sight.seen_in(column.base), Falloff::new(self.sphere, kind, column.base));
             for band in found {
                 each(&column, band, falloff.shares(band / 2, column.of(mask(band)) & seen(band)));
             }
@@ -112,7 +121,8 @@ impl<'a> Contact<'a, '_> {
 
     #[inline(never)]
     fn look(&mut self) {
-        let (Window { area, columns, sight, has_looked, .. }, walls) = (&mut *self.window, self.tables.program.signals.len());
+        let (Window { area, columns, sight, has_looked, .. }, walls) =
+            (&mut *self.window, self.tables.program.signals.len());
         sight.clear(*area);
         for column in &*columns {
             let published = self.published[column.slot as usize].as_deref();

@@ -59,7 +59,13 @@ fn southward(tile: i16x8, rows: u32) -> i16x8 {
 impl Sight {
     /// Whether two cells are shielded from each other. The two themselves do not count as walls. What chunks have
     /// `published` on this tick, if anything, is quicker to read than their materials.
-    pub fn is_shielded(&mut self, (cells, published): (&Cells, &[Option<Box<Published>>]), tables: &Tables, from: CellPos, to: CellPos) -> bool {
+    pub fn is_shielded(
+        &mut self,
+        (cells, published): (&Cells, &[Option<Box<Published>>]),
+        tables: &Tables,
+        from: CellPos,
+        to: CellPos,
+    ) -> bool {
         let is_wall = |cell| {
             cells.map.slot(ChunkPos::of(cell)).is_some_and(|slot| {
                 let (cell, published) = (LocalCell::of(cell), published.get(slot as usize).and_then(Option::as_deref));

@@ -29,7 +29,8 @@ pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
 
 /// Blocks of memory that will soon be read, soonest first.
 pub(crate) struct Wanted {
-    blocks: [usize; 256],
+    /// The first address of each, and the lines from there to the end of its item.
+    blocks: [[usize; 2]; 256],
     /// The first that is yet to be asked for, and the place after the last. Both go round.
     first: u8,
     end: u8,
@@ -37,15 +38,23 @@ pub(crate) struct Wanted {
 
 impl Default for Wanted {
     fn default() -> Self {
-        Self { blocks: [0; 256], first: 0, end: 0 }
+        Self { blocks: [[0; 2]; 256], first: 0, end: 0 }
     }
 }
 
 impl Wanted {
     #[inline(always)]
     pub fn add<T: ?Sized>(&mut self, item: &T) {
-        for block in 0..size_of_val(item).div_ceil(BLOCK * LINE) {
-            self.blocks[usize::from(self.end)] = std::ptr::from_ref(item).addr() + block * BLOCK * LINE;
+        self.add_between(item, item);
+    }
+
+    /// Adds all from one item to the end of another.
+    #[inline(always)]
+    pub fn add_between<T: ?Sized, U: ?Sized>(&mut self, first: &T, last: &U) {
+        let (start, length) = (std::ptr::from_ref(first).addr(), size_of_val(last));
+        let lines = (std::ptr::from_ref(last).addr() - start + length).div_ceil(LINE);
+        for line in (0..lines).step_by(BLOCK) {
+            self.blocks[usize::from(self.end)] = [start + line * LINE, lines - line];
             self.end = self.end.wrapping_add(1);
         }
     }
@@ -54,8 +63,10 @@ impl Wanted {
     #[inline(always)]
     pub fn fetch_some(&mut self) {
         if self.first != self.end {
-            let block = std::ptr::without_provenance::<u8>(self.blocks[usize::from(self.first)]);
-            (0..BLOCK).for_each(|line| prefetch(block, line));
+            let [start, lines] = self.blocks[usize::from(self.first)];
+            (0..BLOCK)
+                .take_while(|&line| line < lines)
+                .for_each(|line| prefetch(std::ptr::without_provenance::<u8>(start), line));
             self.first = self.first.wrapping_add(1);
         }
     }

@@ -11,7 +11,7 @@ use crate::chance::{Chance, Purpose};
 use crate::event::{Cause, Turned};
 use crate::simd::*;
 use crate::tables::set;
-use crate::{MaterialId, State};
+use crate::{MaterialId, State, States};
 
 /// Returns the cells that changed material, if any did.
 #[inline(always)]
@@ -24,8 +24,8 @@ pub(super) fn burn_and_turn<S: Simd>(
 ) -> Option<Lanes<S>> {
     let (conditions, sets) = (&facts.conditions.get(band)[0], facts.sets.get(band));
     let (burning, explosive) = (load(simd, &conditions.states[State::Burning as usize].0), &sets[set::EXPLOSIVE].0);
-    let triggered = (burning | &conditions.states[State::Electrified as usize].0) & explosive;
-    if let Some(triggered) = (triggered & !load(simd, &conditions.protected.0)).if_any() {
+    let triggered = conditions.any_of(simd, States::from(State::Burning).with(State::Electrified, true)) & explosive;
+    if let Some(triggered) = (triggered & !conditions.protected(simd)).if_any() {
         outcome.restless.set(band, true);
         let cells = to_mask(triggered).cells().map(|(row, x)| LocalCell::new(band, row, x));
         outcome.triggered.extend(cells.map(|cell| with.site.position.cell(cell)));
@@ -38,10 +38,11 @@ pub(super) fn burn_and_turn<S: Simd>(
         expand(simd, &chunk.materials, band, [&classifier.palette.fuel], [&mut classifier.looked_up]);
         burnt = effects::burn(simd, chunk[Channel::FuelSpent].band_mut(band), burning, &classifier.looked_up);
     }
-    let turning = (burnt | &conditions.melting.0 | &conditions.freezing.0).if_any()?;
+    let turning = (burnt | conditions.turning(simd)).if_any()?;
     classifier.enter(simd, with.site, band);
     turn(with, band, chunk, [&to_mask(turning), &to_mask(burnt), &conditions.melting], &classifier.ambient, outcome);
     classifier.palette.prepare(chunk.materials.palette(), with.pass.tables, with.pass.tick, with.pass.dither);
+    facts.sets.fit(chunk.materials.palette(), with.pass.tables);
     facts.sorted.set(band, false);
     Some(turning)
 }

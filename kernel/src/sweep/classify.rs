@@ -7,6 +7,7 @@ use emberfield_layout::{Band, Channel, Chunk, ChunkPos, EDGE, Mask, ROWS};
 use super::faces::{rim_row, sides};
 use super::facts::{Conditions, Facts};
 use super::palette::Palette;
+use super::sets::BandSets;
 use crate::cells::{Stir, ambient_of_band};
 use crate::checks::LIT;
 use crate::simd::*;
@@ -15,7 +16,7 @@ use crate::units::{ELECTRIFIED, Heat, POISONED, WET};
 use crate::{State, States};
 
 /// The places of water, charge and poison among the channels.
-const LEVELS: Range<usize> = 1..4;
+pub(super) const LEVELS: Range<usize> = 1..4;
 
 /// Scratch space for classifying the bands of one chunk after another.
 #[derive(Default)]
@@ -150,32 +151,34 @@ impl Classifier {
 
     /// The conditions of a band, with nothing kept. The palette must be the chunk's.
     pub fn inspect(&mut self, level: Level, site: Site<'_>, chunk: &Chunk, band: usize, exposed: &Mask) -> Conditions {
-        let (mut sets, mut conditions) = ([Mask::NONE; set::OWN], Conditions::default());
+        let (mut masks, mut conditions) = ([Mask::NONE; set::OWN], Conditions::default());
+        let places: &[u32; set::OWN] = &std::array::from_fn(|set| set as u32);
         if chunk.materials.present().has(band) {
             dispatch!(level, simd => {
                 self.enter(simd, site, band);
                 let heat_range = range_of(simd, chunk[Channel::Heat].band(band));
-                self.sort(simd, chunk, band, &mut sets);
-                self.find_states(simd, site, chunk, (band, heat_range), (&sets, exposed), &mut conditions);
+                self.sort(simd, chunk, band, (&mut masks, places));
+                let sets = BandSets { places, masks: &masks };
+                self.find_states(simd, site, chunk, (band, heat_range), (sets, exposed), &mut conditions);
             });
         }
         conditions
     }
 
-    /// Finds the cells of each set of materials, for as many sets as there is room for.
+    /// Finds the mask of each of some sets of materials.
     #[inline(always)]
-    fn sort<S: Simd>(&mut self, simd: S, chunk: &Chunk, band: usize, sets: &mut [Mask]) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for (lookup, sets) in self.palette.sets.iter().zip(sets.chunks_mut(ROWS)) {
+    fn sort<S: Simd>(&mut self, simd: S, chunk: &Chunk, band: usize, (masks, sets): (&mut [Mask], &[u32])) {
+        apart!(
+            simd,
+            for (word, lookup) in self.palette.sets.iter().enumerate() {
+                if sets.iter().any(|&set| set as usize / ROWS == word) {
                     expand(simd, &chunk.materials, band, [lookup], [&mut self.looked_up]);
                     transpose(simd, &mut self.looked_up);
-                    for (set, row) in sets.iter_mut().zip(&self.looked_up.0) {
-                        set.0 = *row;
+                    for (mask, &set) in masks.iter_mut().zip(sets).filter(|&(_, &set)| set as usize / ROWS == word) {
+                        mask.0 = self.looked_up.0[set as usize % ROWS];
                     }
                 }
-            },
+            }
         );
     }
 
@@ -186,7 +189,7 @@ impl Classifier {
         site: Site<'_>,
         chunk: &Chunk,
         (band, heat_range): (usize, [Heat; 2]),
-        masks: (&[Mask], &Mask),
+        masks: (BandSets<'_>, &Mask),
         out: &mut Conditions,
     ) -> States {
         let (Site { tables, position, rain_wet }, (sets, exposed)) = (site, masks);
@@ -269,8 +272,11 @@ impl Classifier {
         out.present = present & tables.allowed;
         let melting = against_own!(highest > palette.lowest_melting, palette.melt_at, |now, at| now.above(at));
         let freezing = against_own!(lowest <= palette.highest_freezing, palette.freeze_at, |now, at| !now.above(at));
-        (out.melting, out.freezing) = (to_mask(melting & !protected), to_mask(freezing & !protected));
-        out.protected = to_mask(protected);
+        (out.melting_or_freezing, out.any_protected) = (((melting | freezing) & !protected).any(), protected.any());
+        if out.melting_or_freezing | out.any_protected {
+            (out.melting, out.freezing) = (to_mask(melting & !protected), to_mask(freezing & !protected));
+            out.protected = to_mask(protected);
+        }
         changed
     }
 }

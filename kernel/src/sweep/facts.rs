@@ -7,54 +7,12 @@ use emberfield_layout::{BANDS, Bands, Mask, Row};
 use super::faces::Faces;
 use super::mail::Parcel;
 use super::publish::Published;
+use super::sets::{BandSets, Sets};
+use super::shelf::Shelf;
 use crate::cells::Stir;
 use crate::simd::*;
 use crate::tables::{Match, Program, set};
 use crate::{State, States};
-
-/// A fixed number of items for each band, allocated when the band is first written.
-#[derive(Debug)]
-pub(crate) struct Shelf<T> {
-    places: [u8; BANDS],
-    placed: Bands,
-    items: Vec<T>,
-    each: usize,
-}
-
-impl<T: Clone + Default> Shelf<T> {
-    pub fn new(each: usize) -> Self {
-        Self { places: [0; BANDS], placed: Bands::NONE, items: Vec::new(), each }
-    }
-
-    /// Makes room for `bands` in one allocation.
-    pub fn reserve(&mut self, bands: Bands) {
-        let missing = bands & !self.placed;
-        if missing.some() {
-            self.items.reserve_exact(missing.size() * self.each);
-            for band in missing {
-                self.places[band] = self.placed.size() as u8;
-                self.placed.set(band, true);
-            }
-            self.items.resize(self.placed.size() * self.each, T::default());
-        }
-    }
-
-    #[inline(always)]
-    pub fn get(&self, band: usize) -> &[T] {
-        debug_assert!(self.placed.has(band));
-        &self.items[usize::from(self.places[band]) * self.each..][..self.each]
-    }
-
-    #[inline(always)]
-    pub fn get_mut(&mut self, band: usize) -> &mut [T] {
-        debug_assert!(self.placed.has(band));
-        &mut self.items[usize::from(self.places[band]) * self.each..][..self.each]
-    }
-
-    pub fn memory(&self) -> usize {
-        self.items.capacity() * size_of::<T>()
-    }
-}
 
 /// What heat needs from the edges of a band.
 #[derive(Clone, Debug, Default)]
@@ -66,12 +24,16 @@ pub(crate) struct Edges {
     pub conductivity_rim: Row,
 }
 
-/// The conditions of each cell of a band.
+/// The conditions of each cell of a band. Most of its masks are empty in most bands, and are then not read.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Conditions {
     /// The states that any cell has.
     pub present: States,
+    pub melting_or_freezing: bool,
+    pub any_protected: bool,
     pub states: [Mask; State::ALL.len()],
+    /// These two mean nothing unless `melting_or_freezing`, nor the third unless `any_protected`.
     pub melting: Mask,
     pub freezing: Mask,
     pub protected: Mask,
@@ -90,6 +52,17 @@ impl Conditions {
         cells
     }
 
+    /// The cells that melt or freeze.
+    #[inline(always)]
+    pub fn turning<S: Simd>(&self, simd: S) -> Lanes<S> {
+        if self.melting_or_freezing { load(simd, &self.melting.0) | &self.freezing.0 } else { splat(simd, 0) }
+    }
+
+    #[inline(always)]
+    pub fn protected<S: Simd>(&self, simd: S) -> Lanes<S> {
+        if self.any_protected { load(simd, &self.protected.0) } else { splat(simd, 0) }
+    }
+
     /// Whether any cell has the states to match.
     #[inline(always)]
     pub fn may_match(&self, wanted: Match) -> bool {
@@ -98,15 +71,16 @@ impl Conditions {
 
     /// Whether any cell burns, turns, holds its heat or has a rule act on it unprompted.
     #[inline(always)]
-    pub fn prompt<S: Simd>(&self, simd: S, sets: &[Mask], program: &Program) -> bool {
+    pub fn prompt<S: Simd>(&self, simd: S, sets: BandSets<'_>, program: &Program) -> bool {
         self.present.has(State::Burning)
             || program.unprompted.iter().any(|&source| self.may_match(source))
-            || (load(simd, &self.melting.0) | &self.freezing.0 | &sets[set::HOLDS_HEAT].0).any()
+            || self.melting_or_freezing
+            || load(simd, &sets[set::HOLDS_HEAT].0).any()
     }
 
     /// The cells that match, if any do, given the band's mask of each set of materials.
     #[inline(always)]
-    pub fn select<S: Simd>(&self, simd: S, sets: &[Mask], wanted: Match) -> Option<Lanes<S>> {
+    pub fn select<S: Simd>(&self, simd: S, sets: BandSets<'_>, wanted: Match) -> Option<Lanes<S>> {
         if !self.may_match(wanted) {
             return None;
         }
@@ -146,7 +120,7 @@ pub(crate) struct Facts {
     pub plain: bool,
     pub edges: Shelf<Edges>,
     pub conditions: Shelf<Conditions>,
-    pub sets: Shelf<Mask>,
+    pub sets: Sets,
     /// The cells that are open to the sky, while that matters.
     pub exposed: Option<Box<[Mask; BANDS]>>,
     /// The heat that crosses the boundary, which a chunk of the first colour leaves for the second.
@@ -173,7 +147,7 @@ impl Facts {
             plain: false,
             edges: Shelf::new(1),
             conditions: Shelf::new(1),
-            sets: Shelf::new(program.set_count()),
+            sets: Sets::new(program.set_count()),
             exposed: None,
             flux: None,
             from_bodies: Vec::new(),

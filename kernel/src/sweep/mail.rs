@@ -35,7 +35,12 @@ pub(crate) struct Outbox {
 impl Outbox {
     /// Sends a signal to some rows of the strip from `x` on, in a band of the chunk in a slot.
     #[inline(always)]
-    pub fn add(&mut self, (slot, band, signal): (u32, usize, usize), x: usize, rows: impl Iterator<Item = (usize, i16x8)>) {
+    pub fn add(
+        &mut self,
+        (slot, band, signal): (u32, usize, usize),
+        x: usize,
+        rows: impl Iterator<Item = (usize, i16x8)>,
+    ) {
         let start = self.doses.len() as u32;
         for (row, values) in rows {
             self.doses.push(Dose { first: (row * EDGE + x) as u16, values: values.to_array() });

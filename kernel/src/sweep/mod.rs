@@ -25,6 +25,8 @@ mod palette;
 mod plan;
 mod publish;
 mod react;
+mod sets;
+mod shelf;
 mod signals;
 mod slab;
 mod spread;

@@ -10,6 +10,7 @@ use emberfield_layout::{BANDS, Bands, Channel, Chunk, EDGE, LocalCell, Mask, Row
 use super::classify::stir_of;
 use super::faces::{Faces, rim_row};
 use super::facts::{Conditions, Facts};
+use super::sets::BandSets;
 use crate::cells::Stir;
 use crate::simd::*;
 use crate::tables::{Program, SignalKind, set};
@@ -54,7 +55,11 @@ fn no_masks() -> Box<[Mask; BANDS]> {
 
 impl Published {
     pub fn new(program: &Program) -> Box<Self> {
-        Box::new(Self { signals: 0, bands: Bands::NONE, sent: Vec::from_fn(program.signals.len() + 1, |_| Sent::default()) })
+        Box::new(Self {
+            signals: 0,
+            bands: Bands::NONE,
+            sent: Vec::from_fn(program.signals.len() + 1, |_| Sent::default()),
+        })
     }
 
     /// The bands that send `signal`. The number after the last signal's stands for walls.
@@ -133,7 +138,7 @@ impl Published {
         program: &Program,
         chunk: &Chunk,
         band: usize,
-        (conditions, sets): (&Conditions, &[Mask]),
+        (conditions, sets): (&Conditions, BandSets<'_>),
     ) {
         apart!(simd, {
             for (signal, sent) in program.signals.iter().zip(&mut self.sent) {

@@ -147,7 +147,7 @@ impl Reactor {
                     Reach::Signal(_) | Reach::Submerged => {}
                 }
                 if step.channel == Channel::Heat {
-                    cells &= !(load(simd, &sets[set::HOLDS_HEAT].0) | &conditions.protected.0);
+                    cells &= !(load(simd, &sets[set::HOLDS_HEAT].0) | conditions.protected(simd));
                 }
                 cells.store(&mut targets[band].0);
                 chosen.0 |= u64::from(cells.any()) << band;

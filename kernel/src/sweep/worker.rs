@@ -4,7 +4,7 @@ use emberfield_layout::{Bands, Channel, Chunk};
 use emberfield_scheduler::{Others, colour};
 
 use super::Pass;
-use super::classify::{Classifier, Site};
+use super::classify::{Classifier, LEVELS, Site};
 use super::faces::{Boundary, FACE_STEPS, Faces, touching};
 use super::facts::Facts;
 use super::halo::Around;
@@ -14,9 +14,9 @@ use super::react::{Changes, Reactor, Reagents};
 use super::signals::Senders;
 use super::slab::first_slab;
 
-use crate::States;
 use crate::cells::{Contents, Slot, Stir};
 use crate::simd::*;
+use crate::{State, States};
 
 /// A thread's scratch space.
 #[derive(Default)]
@@ -63,6 +63,7 @@ impl Worker {
             facts.edges.reserve(facts.needed);
             if !plain {
                 facts.conditions.reserve(facts.needed);
+                facts.sets.fit(chunk.materials.palette(), pass.tables);
                 facts.sets.reserve(facts.needed);
             }
             let site = pass.site(number);
@@ -213,9 +214,16 @@ impl Worker {
 #[inline(always)]
 fn want(chunk: &Chunk, facts: &Facts, slab: Bands, reacting: Bands, wanted: &mut Wanted) {
     if !facts.plain {
+        let with_levels = chunk.planes[LEVELS].iter().fold(Bands::NONE, |used, plane| used | plane.used());
         for band in slab & (reacting | !facts.mild) {
-            wanted.add(&facts.conditions.get(band)[0]);
-            wanted.add(facts.sets.get(band));
+            let conditions = &facts.conditions.get(band)[0];
+            if with_levels.has(band) {
+                wanted.add(conditions);
+            } else {
+                wanted.add_between(&conditions.present, &conditions.states[State::Burning as usize]);
+                wanted.add(&conditions.states[State::Hot as usize]);
+            }
+            wanted.add(facts.sets.get(band).masks);
         }
         for plane in &chunk.planes[Channel::Water as usize..=Channel::FuelSpent as usize] {
             (slab & reacting & plane.stored()).for_each(|band| wanted.add(plane.band(band)));

@@ -121,6 +121,7 @@ impl World {
             .filter(|body| body.states.has(State::Burning))
             .map(|body| units::cell_of(body.position));
         let mut fires = burning.chain(bodies).filter(|&other| in_reach(other)).peekable();
-        fires.peek().is_some() && fires.all(|fire| Sight::default().is_shielded((&self.cells, &[]), &self.tables, cell, fire))
+        fires.peek().is_some()
+            && fires.all(|fire| Sight::default().is_shielded((&self.cells, &[]), &self.tables, cell, fire))
     }
 }

@@ -119,3 +119,29 @@ fn a_range_to_a_body_is_measured_to_its_surface() {
     assert_near(world.body(near_cell).unwrap().poison, 0.8 * (1.0 - 1.0 / 2.0), 0.01);
     assert_near(world.body(near_body).unwrap().poison, 0.8 * (1.0 - 1.5 / 2.0), 0.01);
 }
+
+#[test]
+fn forty_selectors_that_agree_on_a_chunk_are_told_apart_once_a_cell_turns_into_what_one_of_them_selects() {
+    let rule = |number: u32| {
+        let from = json!({ "material": ["glass", format!("melt{number}")] });
+        json!({ "id": format!("rule{number}"), "from": from, "add": { "poison": f64::from(number) / 50.0 } })
+    };
+    let thawing = json!({ "id": "frost", "melts_into": "melt37", "melt_at": 0 });
+    let materials: Vec<_> = (1..=40).map(|number| json!({ "id": format!("melt{number}") })).chain([thawing]).collect();
+    let rules: Vec<_> = (1..=40).map(rule).collect();
+    let document = json!({ "settings": { "builtin_rules": false }, "material": materials, "rule": rules });
+    let mut world = air([8, 32, 8], &document.to_string());
+    // The glass is swept before the frost melts, and after.
+    let (below, frost, above) = ([1, 1, 1], [1, 14, 1], [1, 30, 1]);
+    [(below, "glass"), (frost, "frost"), (above, "glass")]
+        .into_iter()
+        .for_each(|(cell, material)| world.place(cell, material));
+    world.command(json!({ "do": "apply", "at": frost, "add": { "heat": 100 } }));
+    world.run(1);
+    assert_eq!(world.made_of(frost), "melt37");
+    [below, above]
+        .into_iter()
+        .for_each(|glass| assert_near(world.cell(glass).poison, 820.0 / 50.0 / SECOND as f64, 0.01));
+    world.run(SECOND);
+    assert_near(world.cell(frost).poison, 37.0 / 50.0, 0.01);
+}
