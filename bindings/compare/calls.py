@@ -60,7 +60,7 @@ class Caller:
             "save": self.keep("bytes", world.save),
             "load": lambda: world.load_save(self.bytes),
             "write": lambda: world.write_materials(self.materials),
-            "spawn": lambda: [world.spawn(1, (1, 1, 1)) for _ in range(SPAWNED)],
+            "spawn": lambda: world.spawn_all(1, np.ones((SPAWNED, 3))),
             "track": world.track_deltas,
             "delta": self.keep("bytes", lambda: world.delta(box)),
             "keyframe": self.keep("bytes", lambda: world.keyframe(box)),

@@ -24,6 +24,10 @@ Box = tuple[Cell, Cell]
 EVERYWHERE = ((-(2**31),) * 3, (2**31 - 1,) * 3)
 
 
+def _points(positions: ArrayLike) -> NDArray[np.float64]:
+    return triples("positions", np.require(np.asarray(positions), np.float64, ["C", "A"]))
+
+
 class World:
     """A simulated voxel world. One thread may change it, or many may read it."""
 
@@ -248,6 +252,12 @@ class World:
         """Add a body and return its id. `keys` are those of the command `spawn`."""
         return int(self.apply("spawn", material=material, at=at, **keys))
 
+    def spawn_all(
+        self, material: str | int, positions: ArrayLike, **keys: Any
+    ) -> NDArray[np.uint64]:
+        """Add a body at each row of (x, y, z), as `spawn` would, and return their ids."""
+        return self._core.spawn_all(text({"material": material, **keys}), _points(positions))
+
     def despawn(self, body: int | str) -> None:
         """Remove a body, by id or by name."""
         self.apply("despawn", body=body)
@@ -258,8 +268,7 @@ class World:
 
     def move_bodies(self, bodies: ArrayLike, positions: ArrayLike) -> None:
         """Put each body at its row of (x, y, z)."""
-        rows = triples("positions", np.require(np.asarray(positions), np.float64, ["C", "A"]))
-        self._core.move_bodies(integers("bodies", bodies, np.uint64), rows)
+        self._core.move_bodies(integers("bodies", bodies, np.uint64), _points(positions))
 
     def body_positions(self, bodies: ArrayLike) -> NDArray[np.float64]:
         """Return a row of (x, y, z) for each body."""

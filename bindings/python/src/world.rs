@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use bytemuck::{cast_slice, cast_slice_mut};
+use emberfield::rules::Source;
 use emberfield::{BodyId, CellPos, Command, MaterialId, Replay, Threads, World, WorldDef};
 use emberfield_query::{EventRecord, Query};
 use emberfield_render::Options;
@@ -209,6 +210,12 @@ impl Core {
 
     fn bodies<'py>(&self, py: Python<'py>) -> Flat<'py, u64> {
         PyArray1::from_iter(py, self.stage.world.bodies().map(|body| body.0))
+    }
+
+    fn spawn_all<'py>(&mut self, py: Python<'py>, like: &str, positions: In<'_, f64>) -> PyResult<Flat<'py, u64>> {
+        let positions = positions.as_slice()?.as_chunks().0;
+        let bodies = self.change(py, |world| world.spawn_all(&Source::parse(like)?.decode()?, positions))?;
+        Ok(PyArray1::from_slice(py, cast_slice(&bodies)))
     }
 
     fn move_bodies(&mut self, py: Python<'_>, bodies: In<'_, u64>, positions: In<'_, f64>) -> PyResult<()> {

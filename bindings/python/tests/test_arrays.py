@@ -62,5 +62,15 @@ def test_bodies_move_in_one_call_until_one_is_stale(meadow: World) -> None:
     assert np.array_equal(meadow.body_positions(ids[:2]), places[:2])
 
 
+def test_a_crowd_is_spawned_in_one_call(meadow: World) -> None:
+    places = np.arange(9).reshape(3, 3)
+    ids = meadow.spawn_all("oil", places, states="burning")
+    assert np.array_equal(meadow.body_positions(ids), places)
+    assert (meadow.body_states(ids) & State.BURNING).all()
+    with pytest.raises(emberfield.InvalidError, match="several"):
+        meadow.spawn_all("oil", places, name="twin")
+    assert np.array_equal(meadow.bodies(), ids)
+
+
 def test_state_bits_have_the_kernels_names() -> None:
     assert list(World((1, 1, 1)).query("census")["states"]) == [s.name.lower() for s in State]

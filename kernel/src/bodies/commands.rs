@@ -99,6 +99,15 @@ impl World {
         Ok(body)
     }
 
+    /// Refuses bodies that are alike but for where they are, if any could be refused after the first has been added.
+    pub(crate) fn check_crowd(&self, like: &BodyDef, at: &[[f64; 3]]) -> Result<()> {
+        if at.len() > 1 && (like.name.is_some() || matches!(like.body, Some(BodyRef::Name(_)))) {
+            return Err(Error::invalid("cannot be given to several bodies").within("name"));
+        }
+        at_most("bodies", self.now.bodies.count() + at.len(), limits::BODIES)?;
+        at.iter().try_for_each(|&at| self.tables.scale.point("at", at).map(drop))
+    }
+
     pub(crate) fn run_set_body(&mut self, def: &BodyDef) -> Result<()> {
         let body = match (&def.body, &def.name) {
             (Some(body), None) => self.resolve_body(body)?,

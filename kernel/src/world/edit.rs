@@ -125,6 +125,17 @@ impl World {
         self.as_command(|| Some(Command::Spawn(body.clone())), |world| world.run_spawn(body))
     }
 
+    /// Adds a body like `like` at each of some positions, in metres. If any is refused, none is added.
+    pub fn spawn_all(&mut self, like: &BodyDef, at: &[[f64; 3]]) -> Result<Vec<BodyId>> {
+        self.check_crowd(like, at)?;
+        let mut body = like.clone();
+        let spawn = |&at| {
+            body.at = Some(at);
+            self.spawn(&body)
+        };
+        at.iter().map(spawn).collect()
+    }
+
     /// Removes a body.
     pub fn despawn(&mut self, body: BodyId) -> Result<()> {
         self.apply(Command::Despawn { body: body.into() }).map(drop)

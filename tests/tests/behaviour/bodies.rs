@@ -229,3 +229,15 @@ fn a_resting_body_notices_a_change_to_the_cells_round_it() {
     world.place([2; 3], "poison");
     assert!(world.until(2, |world| world.is(walker, Poisoned)).is_some());
 }
+
+#[test]
+fn a_crowd_is_what_its_bodies_are_one_by_one_and_none_is_added_if_any_is_refused() {
+    let (mut crowded, mut singly) = (void(""), void(""));
+    let (like, places) = (emberfield::BodyDef::new("wood", [0.0; 3], 0.5), [[1.0, 2.0, 3.0], [-4.0, 5.0, 6.5]]);
+    assert_eq!(crowded.spawn_all(&like, &places).unwrap(), places.map(|at| singly.ball("wood", at)));
+    for (like, last, cause) in [(like.clone(), f64::NAN, "NaN"), (like.named("twin"), 0.0, "several bodies")] {
+        let message = crowded.spawn_all(&like, &[[0.0; 3], [last; 3]]).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    assert_eq!(crowded.hash(), singly.hash());
+}

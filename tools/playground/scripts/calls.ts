@@ -65,7 +65,7 @@ function prepare(call: string, text: string): (() => unknown) | undefined {
       return () => world.setCells(at, ids);
     }
     case "spawn":
-      return () => Array.from({ length: SPAWNED }, () => world.apply({ do: "spawn", material: 1, at: [1, 1, 1] }));
+      return () => world.spawnAll({ material: 1 }, new Float64Array(3 * SPAWNED).fill(1));
     case "move": {
       const bodies = Float64Array.from(world.query({ ask: "bodies" }));
       const places = Float64Array.from(Array.from(bodies, (_, at) => [at % width, 1, Math.floor(at / width)]).flat());

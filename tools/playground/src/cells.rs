@@ -69,6 +69,17 @@ impl World {
         self.edit(|owner| owner.world_mut().set_cells(&edits.collect::<Vec<_>>(), keep_state.unwrap_or(false)))
     }
 
+    /// Adds a body like `like` at each x, y and z in metres, and returns their ids.
+    #[wasm_bindgen(js_name = spawnAll)]
+    pub fn spawn_all(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Table")] like: &JsValue,
+        at: &[f64],
+    ) -> Result<Vec<f64>> {
+        let (like, at) = (read(like)?, triples(at, at.len().div_ceil(3))?);
+        Ok(self.edit(|owner| owner.world_mut().spawn_all(&like, at))?.iter().map(|body| body.0 as f64).collect())
+    }
+
     /// Moves bodies, given the id of each and its x, y and z in metres.
     #[wasm_bindgen(js_name = moveBodies)]
     pub fn move_bodies(&mut self, bodies: &[f64], to: &[f64]) -> Result<()> {

@@ -50,6 +50,9 @@ await test("typed arrays do what the commands do, and refuse what does not fit",
     material: 1,
   });
   spelt.apply({ do: "move", body, to: [2.5, 3, 4] });
+  const crowd = typed.spawnAll({ material: "oil", radius: 0.25 }, Float64Array.of(1, 2, 3, 4, 2, 1));
+  const spawn = (x: number, z: number) => spelt.apply({ do: "spawn", material: "oil", radius: 0.25, at: [x, 2, z] });
+  assert.deepEqual([...crowd], [spawn(1, 3), spawn(4, 1)]);
   assert.equal(typed.hash(), spelt.hash());
 
   const region = typed.unload([0, 0, 0], [4, 2, 3]);
