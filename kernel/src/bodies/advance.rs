@@ -26,7 +26,7 @@ use crate::{BodyId, CellPos, EventKind, MaterialId, States, Subject, World, limi
 pub(super) struct Change {
     index: usize,
     vitals: Vitals,
-    position: Point,
+    drifted_to: Option<Point>,
     /// Whether its states or its material are to change too.
     eventful: bool,
     touched_fire: Option<CellPos>,
@@ -87,9 +87,13 @@ impl World {
         let mut eventful = std::mem::take(&mut self.body_pass.eventful);
         for block in &mut self.body_pass.blocks {
             self.sweeper.post(&mut self.cells, &mut block.outbox);
+            if block.changes.is_empty() {
+                continue;
+            }
+            let bodies = Arc::make_mut(&mut self.now.bodies);
             for change in block.changes.drain(..) {
-                let bodies = Arc::make_mut(&mut self.now.bodies);
-                (bodies.vitals[change.index], bodies.positions[change.index]) = (change.vitals, change.position);
+                bodies.vitals[change.index] = change.vitals;
+                change.drifted_to.into_iter().for_each(|position| bodies.positions[change.index] = position);
                 eventful.extend(change.eventful.then_some(change));
             }
         }
@@ -167,11 +171,12 @@ impl<'a> Scene<'a> {
             if let Some(patches) = surroundings.split_off(..patches.into()).filter(|patches| !patches.is_empty()) {
                 block.window.close();
                 let mut contact = Contact { tables, cells, published, sphere, patches, window: &mut block.window };
+                let pool = contact.pool().filter(|_| !tables.traits(bodies.kinds[kind as usize].0).floats);
                 contact.hear(behaviour.hears, |signal, value| inbox.add(tables, signal, value));
                 if behaviour.sends != 0 {
                     contact.send(behaviour.sends, bodies.vitals[index].levels, &mut block.outbox);
                 }
-                inbox.liquid = contact.liquid().filter(|_| !tables.traits(bodies.kinds[kind as usize].0).floats);
+                inbox.liquid = pool.and_then(|chunk| contact.liquid(chunk));
                 inbox.fire = tables.checks.as_ref().and_then(|_| contact.touched_fire());
             }
             if !calm || inbox.signals != 0 || inbox.liquid.is_some() || inbox.fire.is_some() {
@@ -222,7 +227,7 @@ impl<'a> Scene<'a> {
         (eventful || vitals != before || position != centre).then_some(Change {
             index,
             vitals,
-            position,
+            drifted_to: build.drift.then_some(position),
             eventful,
             touched_fire,
         })

@@ -1,7 +1,7 @@
 //! What passes between one body and the cells round it, worked out eight cells at a time on the masks that their
 //! chunks have published.
 
-use emberfield_layout::{Bands, Channel, ChunkPos, LocalCell, Mask};
+use emberfield_layout::{Bands, Channel, Chunk, ChunkPos, LocalCell, Mask};
 use wide::i16x8;
 
 use super::reach::{Falloff, Shares, Sphere, strip_of};
@@ -9,6 +9,7 @@ use super::survey::Patch;
 use super::window::{Column, Window};
 use crate::cells::{Cells, states_of};
 use crate::checks::LIT;
+use crate::simd::prefetch;
 use crate::sweep::{Outbox, Published};
 use crate::tables::{SignalKind, Tables, Traits, set};
 use crate::units::{self, Level};
@@ -134,9 +135,9 @@ impl<'a> Contact<'a, '_> {
         *has_looked = true;
     }
 
-    /// The material and the states of the cell at its centre, if that is a liquid.
+    /// The chunk that its centre is in, if the cell there may be a liquid. That cell is asked for, to be read later.
     #[inline]
-    pub fn liquid(&self) -> Option<(&'a Traits, States)> {
+    pub fn pool(&self) -> Option<&'a Chunk> {
         if self.patches.iter().all(|patch| !self.cells.may_be_liquid(patch.slot).some()) {
             return None;
         }
@@ -144,6 +145,16 @@ impl<'a> Contact<'a, '_> {
         let local = LocalCell::of(home);
         let slot = self.patches.iter().find(|patch| patch.position == ChunkPos::of(home))?.slot;
         let chunk = cells.may_be_liquid(slot).has(local.band()).then(|| cells.chunk(slot))?;
+        prefetch(chunk.materials.index_planes()[0].address_of(local), 0);
+        prefetch(chunk[Channel::Water].address_of(local), 0);
+        Some(chunk)
+    }
+
+    /// The material and the states of the cell at its centre, in that chunk, if it is a liquid.
+    #[inline]
+    pub fn liquid(&self, chunk: &Chunk) -> Option<(&'a Traits, States)> {
+        let home = units::cell_of(self.sphere.centre);
+        let local = LocalCell::of(home);
         let traits = Some(self.tables.traits(chunk.materials.get(local))).filter(|traits| traits.liquid)?;
         Some((traits, states_of(self.tables, traits, home, chunk.values(local), false)))
     }

@@ -5,7 +5,7 @@
 use emberfield_layout::{BANDS, Bands, Mask, Row};
 
 use super::faces::Faces;
-use super::mail::Parcel;
+use super::mail::Bundle;
 use super::publish::Published;
 use super::sets::{BandSets, Sets};
 use super::shelf::Shelf;
@@ -125,7 +125,7 @@ pub(crate) struct Facts {
     pub exposed: Option<Box<[Mask; BANDS]>>,
     /// The heat that crosses the boundary, which a chunk of the first colour leaves for the second.
     pub flux: Option<Box<Faces>>,
-    pub from_bodies: Vec<Parcel>,
+    pub from_bodies: Vec<Bundle>,
 }
 
 impl Facts {

@@ -154,8 +154,8 @@ impl Sweeper {
 
     /// Hands what some bodies have sent to the chunks that it is for.
     pub fn post(&mut self, cells: &mut Cells, outbox: &mut Outbox) {
-        for (slot, parcel) in self.mail.accept(outbox) {
-            cells.slots[slot as usize].facts.iter_mut().for_each(|facts| facts.from_bodies.push(parcel.clone()));
+        for (slot, bundle) in self.mail.accept(outbox) {
+            cells.slots[slot as usize].facts.iter_mut().for_each(|facts| facts.from_bodies.push(bundle.clone()));
         }
     }
 

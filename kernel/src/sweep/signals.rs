@@ -6,7 +6,7 @@ use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, Mask, Plane, ROWS
 use super::faces::{Boundary, FACE_STEPS};
 use super::flow::Flow;
 use super::halo::{Around, Halo};
-use super::mail::{Mail, Parcel};
+use super::mail::{Bundle, Mail, Outbox, Parcel};
 use super::slab::Slab;
 use super::spread::Adder;
 use crate::simd::*;
@@ -41,13 +41,18 @@ pub(crate) struct Senders<'a> {
     pub position: ChunkPos,
     pub around: &'a Around<'a>,
     /// What bodies send to the chunk.
-    pub bodies: &'a [Parcel],
+    pub bodies: &'a [Bundle],
     pub mail: &'a Mail,
 }
 
 impl Receiver {
     /// Starts on another chunk.
-    pub fn start_chunk(&mut self, tables: &Tables, around: &Around<'_>, bodies: &[Parcel]) {
+    pub fn start_chunk<'a>(
+        &mut self,
+        tables: &Tables,
+        around: &Around<'_>,
+        parcels: impl Iterator<Item = (&'a Outbox, &'a Parcel)>,
+    ) {
         let signals = tables.program.signals.len();
         if self.received.len() < signals {
             self.received.resize_with(signals, Slab::default);
@@ -68,7 +73,8 @@ impl Receiver {
             }
             self.within_reach[signal][0] = Bands::near(layers, tables.program.reach);
         }
-        for sent in bodies {
+        for (outbox, sent) in parcels {
+            outbox.prefetch(sent);
             self.within_reach[usize::from(sent.signal)][1].set(sent.band.into(), true);
         }
         self.halos.iter_mut().chain([&mut self.walls]).for_each(Halo::reset);
@@ -116,7 +122,7 @@ impl Receiver {
                 }
             }
         }
-        for sent in senders.bodies {
+        for (outbox, sent) in senders.mail.open(senders.bodies) {
             let (signal, band) = (usize::from(sent.signal), usize::from(sent.band));
             if self.asking[signal].has(band) {
                 let (received, reached) = &mut self.received[signal][band];
@@ -124,8 +130,7 @@ impl Receiver {
                     self.reaching[signal].set(band, true);
                     (*received, *reached) = Default::default();
                 }
-                *reached =
-                    to_mask(load(simd, &reached.0) | senders.mail.deliver(sent, &signals[signal].kind, received));
+                *reached = to_mask(load(simd, &reached.0) | outbox.deliver(sent, &signals[signal].kind, received));
             }
         }
     }

@@ -143,14 +143,13 @@ impl Worker {
         let Self { classifier, diffusion, reactor } = self;
         let (site, program, bands) = (pass.site(number), &pass.tables.program, facts.active);
         let mut around: Around<'_> = [None; 27];
-        facts.from_bodies.iter().for_each(|sent| pass.mail.prefetch(sent));
         let bodies = std::mem::take(&mut facts.from_bodies);
         let mut reacting = Bands::NONE;
         if !facts.plain {
             for (published, other) in around.iter_mut().zip(pass.map.neighbours(number).each()) {
                 *published = other.and_then(|other| pass.published[other as usize].as_deref());
             }
-            reactor.receiver.start_chunk(pass.tables, &around, &bodies);
+            reactor.receiver.start_chunk(pass.tables, &around, pass.mail.open(&bodies));
             reactor.start_chunk(program, chunk, bands);
             reacting = facts.prompted | reactor.receiver.reached();
         }
