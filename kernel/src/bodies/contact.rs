@@ -34,9 +34,8 @@ impl<'a> Contact<'a, '_> {
         for patch in self.patches {
             let Some(published) = self.published[patch.slot as usize].as_deref() else { continue };
             for signal in Bands(published.signals & signals) {
-                near |= u64::from(
-                    (patch.bands & published.live(signal)).some() & (patch.shadow & published.shadow(signal) != 0),
-                ) << signal;
+                let is_level = (patch.bands & published.live(signal)).some();
+                near |= u64::from(is_level & (patch.shadow & published.shadow(signal) != 0)) << signal;
             }
         }
         for signal in Bands(near) {
@@ -79,11 +78,10 @@ impl<'a> Contact<'a, '_> {
                 };
                 Some((facts.active, mask))
             };
-            let carried = i16x8::splat(if let SignalKind::Flow(channel) = signal.kind {
-                levels[channel as usize - 1]
-            } else {
-                -1
-            });
+            let carried = match signal.kind {
+                SignalKind::Spread(_) => i16x8::splat(-1),
+                SignalKind::Flow(channel) => i16x8::splat(levels[channel as usize - 1]),
+            };
             self.reach(&signal.kind, audience, |column, band, shares| {
                 outbox.add((column.slot, band, number), column.x, shares.map(|(row, shares)| (row, shares & carried)));
             });
@@ -109,11 +107,12 @@ impl<'a> Contact<'a, '_> {
             }
             if !found.some() {
                 continue;
-            } else if !self.window.has_looked {
+            }
+            if !self.window.has_looked {
                 self.look();
             }
-            let (seen, falloff) =
-                (self.window.sight.seen_in(column.base), Falloff::new(self.sphere, kind, column.base));
+            let falloff = Falloff::new(self.sphere, kind, column.base);
+            let seen = self.window.sight.seen_in(column.base);
             for band in found {
                 each(&column, band, falloff.shares(band / 2, column.of(mask(band)) & seen(band)));
             }
@@ -122,8 +121,8 @@ impl<'a> Contact<'a, '_> {
 
     #[inline(never)]
     fn look(&mut self) {
-        let (Window { area, columns, sight, has_looked, .. }, walls) =
-            (&mut *self.window, self.tables.program.signals.len());
+        let Window { area, columns, sight, has_looked, .. } = &mut *self.window;
+        let walls = self.tables.program.signals.len();
         sight.clear(*area);
         for column in &*columns {
             let published = self.published[column.slot as usize].as_deref();

@@ -1,8 +1,10 @@
 //! Working copies of one quantity of a slab, so that a plane is written only where it changes.
 
-use emberfield_layout::{Band, Bands, Mask, Plane};
+use emberfield_layout::{Band, Bands, Plane};
 
+use super::classify::stir_of;
 use super::slab::Slab;
+use crate::cells::Stir;
 use crate::simd::*;
 
 #[derive(Default)]
@@ -26,16 +28,19 @@ impl Drafts {
         &mut self.bands[band]
     }
 
-    /// Writes the drafts that differ from the plane. Before each, it tells `changing` the band and the cells.
+    /// Writes the drafts that differ from the plane, and returns what that stirs.
     #[inline(always)]
-    pub fn commit<S: Simd>(&mut self, simd: S, plane: &mut Plane, mut changing: impl FnMut(&Plane, usize, Mask)) {
+    pub fn commit<S: Simd>(&mut self, simd: S, plane: &mut Plane, reach: usize, wanted: &mut Wanted) -> Stir {
+        let mut stir = Stir::default();
         for band in std::mem::take(&mut self.started) {
             let (old, new) = (plane.band(band), &self.bands[band]);
             let differs = !mask_where!(simd, |row| load(simd, &old.0[row]).equals(load(simd, &new.0[row])));
             if differs.any() {
-                changing(plane, band, to_mask(differs));
+                wanted.fetch_some();
+                stir.merge(stir_of(simd, band, differs, reach));
                 *plane.band_mut(band) = *new;
             }
         }
+        stir
     }
 }

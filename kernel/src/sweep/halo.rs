@@ -1,7 +1,7 @@
 //! The masks of one signal round a slab, laid out so that a shift any way within reach is one load.
 
 use emberfield_layout::{BANDS, Bands, EDGE, Mask, ROWS, Row};
-use wide::{i16x8, u16x8};
+use wide::u16x8;
 
 use super::publish::Published;
 use super::slab::SLAB;
@@ -28,8 +28,9 @@ impl Line {
         load_from(simd, &lanes[(EDGE / 2).wrapping_add_signed(x)..])
     }
 
+    /// Half of `beyond` is what is east of `middle`, and the rest is what is west of it.
     #[inline(always)]
-    fn set<S: Simd>(&mut self, middle: Lanes<S>, beyond: u16x8) {
+    fn set<S: Simd>(&mut self, (middle, beyond): (Lanes<S>, u16x8)) {
         middle.store(&mut self.middle);
         [self.west[1], self.east[0]] = [bytemuck::cast(beyond); 2];
     }
@@ -131,23 +132,25 @@ impl Halo {
                 let band = band ^ usize::from(z != 1);
                 middle[z] = load(simd, &own.mask(band).0);
                 let [west, east] = [&west.mask(band).0[EDGE - MOST_REACH..], &east.mask(band).0[..MOST_REACH]];
-                beyond[z] = bytemuck::cast::<_, i16x8>([east.as_chunks::<MOST_REACH>().0[0], west.as_chunks().0[0]])
-                    .cast_unsigned();
+                beyond[z] = bytemuck::cast([east.as_chunks::<MOST_REACH>().0[0], west.as_chunks().0[0]]);
             }
             let number = FIRST + level * BANDS + band - BANDS;
             self.occupied |= u128::from(occupied.has(band)) << number;
             let lines = &mut self.lines[start_of(number, reach)..][..2 * reach + 1];
-            lines[reach].set(middle[1], beyond[1]);
-            for rows in 1..reach as u32 + 1 {
-                for (line, z, rows) in
-                    [(reach - rows as usize, 0, ROWS as u32 - rows), (reach + rows as usize, 1, rows)]
-                {
-                    let rest = ROWS as u32 - rows;
-                    lines[line].set(
-                        middle[z] << rows | middle[z + 1].shift_down(rest),
-                        beyond[z] << rows | beyond[z + 1] >> rest,
-                    );
-                }
+            lines[reach].set((middle[1], beyond[1]));
+            // The sixteen rows that start some way into one of the three, and end in the next.
+            macro_rules! rows_from {
+                ($z:expr, $first:expr) => {{
+                    let (first, rest) = ($first as u32, (ROWS - $first) as u32);
+                    (
+                        middle[$z] << first | middle[$z + 1].shift_down(rest),
+                        beyond[$z] << first | beyond[$z + 1] >> rest,
+                    )
+                }};
+            }
+            for rows in 1..reach + 1 {
+                lines[reach - rows].set(rows_from!(0, ROWS - rows));
+                lines[reach + rows].set(rows_from!(1, rows));
             }
         }
     }

@@ -11,7 +11,7 @@ use super::effects::{self, Heating, Targets};
 use super::facts::Facts;
 use super::heat::Thermal;
 use super::signals::{Receiver, Senders};
-use super::slab::{Slab, is_on_top};
+use super::slab::Slab;
 use crate::cells::Stir;
 use crate::event::Turned;
 use crate::simd::*;
@@ -99,6 +99,7 @@ impl Reactor {
     ) -> Stir {
         apart!(simd, self.choose_targets(simd, facts, slab));
         self.receiver.gather(simd, &with.senders, chunk, &mut self.wanted);
+        self.receiver.keep_top(simd, &with.senders, chunk, slab);
         let (mut stir, reach, mut next) = (Stir::default(), with.pass.tables.program.reach, 0);
         for &channel in &Channel::ALL[..4] {
             self.drafts.in_place = if channel == Channel::Heat { facts.warm & !facts.inert } else { Bands::NONE };
@@ -109,18 +110,7 @@ impl Reactor {
             if classifier.palette.holds[channel as usize] {
                 apart!(simd, self.hold(simd, with.site, (chunk, facts, slab), channel, classifier));
             }
-            self.drafts.commit(
-                simd,
-                &mut chunk[channel],
-                #[inline(always)]
-                |plane, band, cells| {
-                    self.wanted.fetch_some();
-                    if is_on_top(band) {
-                        self.receiver.before_writing(simd, &with.senders, (plane, channel), band);
-                    }
-                    stir.merge(stir_of(simd, band, load(simd, &cells.0), reach));
-                },
-            );
+            stir.merge(self.drafts.commit(simd, &mut chunk[channel], reach, &mut self.wanted));
         }
         for band in slab {
             if let Some(turned) = burn_and_turn(simd, with, (chunk, facts, band), classifier, &mut self.outcome) {

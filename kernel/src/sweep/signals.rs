@@ -1,13 +1,13 @@
 //! What each cell of a slab receives of each signal, from cells and from bodies. A signal is gathered once, in the
 //! bands where any rule has targets for it.
 
-use emberfield_layout::{Band, Bands, Channel, Chunk, ChunkPos, Mask, Plane, ROWS};
+use emberfield_layout::{Band, Bands, Chunk, ChunkPos, Mask, Plane, ROWS};
 
 use super::faces::{Boundary, FACE_STEPS};
 use super::flow::Flow;
 use super::halo::{Around, Halo};
 use super::mail::{Bundle, Mail, Outbox, Parcel};
-use super::slab::Slab;
+use super::slab::{Slab, TOPS};
 use super::spread::Adder;
 use crate::simd::*;
 use crate::tables::{Program, SignalKind, Spread, Tables};
@@ -141,19 +141,15 @@ impl Receiver {
         (self.reaching[signal], &self.received[signal])
     }
 
-    /// Must be called before a quantity is overwritten in a band that a later slab touches.
+    /// Keeps what the top layer of a slab conducts, for the next slab. Must be called before any of it is written.
     #[inline(always)]
-    pub fn before_writing<S: Simd>(
-        &mut self,
-        simd: S,
-        senders: &Senders<'_>,
-        (plane, channel): (&Plane, Channel),
-        band: usize,
-    ) {
+    pub fn keep_top<S: Simd>(&mut self, simd: S, senders: &Senders<'_>, chunk: &Chunk, slab: Bands) {
         let Some(published) = senders.around[MIDDLE] else { return };
-        for (number, signal) in senders.tables.program.signals.iter().enumerate() {
-            if matches!(signal.kind, SignalKind::Flow(flowing) if flowing == channel) {
-                self.flows[number].get_or_insert_default().hold(simd, plane, published, number, band);
+        for signal in Bands(published.signals) {
+            if let SignalKind::Flow(channel) = senders.tables.program.signals[signal].kind {
+                for band in slab & TOPS & published.live(signal) {
+                    self.flows[signal].get_or_insert_default().hold(simd, &chunk[channel], published, signal, band);
+                }
             }
         }
     }

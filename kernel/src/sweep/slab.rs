@@ -7,17 +7,13 @@ use emberfield_layout::{BANDS, Bands};
 
 /// Bands in a slab.
 pub(super) const SLAB: usize = 8;
+/// The top layer of every slab.
+pub(super) const TOPS: Bands = Bands(0xc0c0_c0c0_c0c0_c0c0);
 
 /// The lowest slab that has any of `bands`, if there are any: those of them that it has.
 #[inline(always)]
 pub(super) fn first_slab(bands: Bands) -> Bands {
     bands & Bands((u64::MAX >> (BANDS - SLAB)) << (bands.0.trailing_zeros() as usize % BANDS / SLAB * SLAB))
-}
-
-/// Whether a band is in the top layer of its slab, which the next slab reads.
-#[inline(always)]
-pub(super) fn is_on_top(band: usize) -> bool {
-    band % SLAB >= SLAB - 2
 }
 
 /// An item for each band of the slab in hand, found by the band's number in its chunk.

@@ -160,6 +160,7 @@ impl Worker {
         let senders =
             Senders { tables: pass.tables, position: site.position, around: &around, bodies: &bodies, mail: pass.mail };
         let (with, dither) = (Reagents { pass, site, senders }, pass.dither);
+        // The bands that have yet to be swept.
         let mut left = conducting | bands & (facts.warm | reacting);
         reactor.wanted.clear();
         want(chunk, facts, first_slab(left), reacting, &mut reactor.wanted);

@@ -145,3 +145,19 @@ fn forty_selectors_that_agree_on_a_chunk_are_told_apart_once_a_cell_turns_into_w
     world.run(SECOND);
     assert_near(world.cell(frost).poison, 37.0 / 50.0, 0.01);
 }
+
+#[test]
+fn a_source_that_melts_conducts_the_level_that_it_had_before_at_any_height() {
+    let document = "settings = { builtin_rules = false }
+        material = { id = 'cell', holds = { charge = 0.5 }, melts_into = 'battery', melt_at = 50 }
+        rule = { id = 'mine', from = { state = 'electrified' }, to = { material = 'metal' }, conduct = { charge = 0.1 } }";
+    for y in 0..9 {
+        let mut world = air([3, 10, 3], document);
+        world.place([1, y, 1], "cell");
+        world.place([1, y + 1, 1], "metal");
+        world.command(json!({ "do": "apply", "at": [1, y, 1], "add": { "heat": 100 } }));
+        world.run(1);
+        assert_eq!(world.made_of([1, y, 1]), "battery");
+        assert_near(world.cell([1, y + 1, 1]).charge, 0.4, 0.001);
+    }
+}
