@@ -51,7 +51,8 @@ await test("typed arrays do what the commands do, and refuse what does not fit",
   });
   spelt.apply({ do: "move", body, to: [2.5, 3, 4] });
   const crowd = typed.spawnAll({ material: "oil", radius: 0.25 }, Float64Array.of(1, 2, 3, 4, 2, 1));
-  const spawn = (x: number, z: number) => spelt.apply({ do: "spawn", material: "oil", radius: 0.25, at: [x, 2, z] });
+  const spawn = (x: number, z: number): unknown =>
+    spelt.apply({ do: "spawn", material: "oil", radius: 0.25, at: [x, 2, z] });
   assert.deepEqual([...crowd], [spawn(1, 3), spawn(4, 1)]);
   assert.equal(typed.hash(), spelt.hash());
 
