@@ -6,7 +6,7 @@ use emberfield_scheduler::{Others, colour};
 use super::Pass;
 use super::classify::{Classifier, LEVELS, Site};
 use super::faces::{Boundary, FACE_STEPS, Faces, touching};
-use super::facts::Facts;
+use super::facts::{Edges, Facts};
 use super::halo::Around;
 use super::heat::{Diffusion, Neighbour, is_steep};
 use super::publish::Published;
@@ -181,6 +181,7 @@ impl Worker {
                     None if facts.warm.has(band) => diffusion.cool(simd, chunk, band, palette, dither),
                     None => {}
                 }
+                (0..size_of::<Edges>() / 64).for_each(|line| prefetch(&facts.edges.get(band)[0], line));
                 reactor.wanted.fetch_some();
             }
             if (slab & reacting).some() {
@@ -210,26 +211,26 @@ impl Worker {
     }
 }
 
-/// Lists what some bands of a slab read, but for their heat and their materials.
+/// Lists what the reactions of some bands read, but for their heat and their materials.
 #[inline(always)]
 fn want(chunk: &Chunk, facts: &Facts, slab: Bands, reacting: Bands, wanted: &mut Wanted) {
-    if !facts.plain {
-        let with_levels = chunk.planes[LEVELS].iter().fold(Bands::NONE, |used, plane| used | plane.used());
-        for band in slab & (reacting | !facts.mild) {
-            let conditions = &facts.conditions.get(band)[0];
-            if with_levels.has(band) {
-                wanted.add(conditions);
-            } else {
-                wanted.add_between(&conditions.present, &conditions.states[State::Burning as usize]);
-                wanted.add(&conditions.states[State::Hot as usize]);
-            }
-            wanted.add(facts.sets.get(band).masks);
-        }
-        for plane in &chunk.planes[Channel::Water as usize..=Channel::FuelSpent as usize] {
-            (slab & reacting & plane.stored()).for_each(|band| wanted.add(plane.band(band)));
-        }
+    if facts.plain {
+        return;
     }
-    slab.for_each(|band| wanted.add(&facts.edges.get(band)[0]));
+    let with_levels = chunk.planes[LEVELS].iter().fold(Bands::NONE, |used, plane| used | plane.used());
+    for band in slab & (reacting | !facts.mild) {
+        let conditions = &facts.conditions.get(band)[0];
+        if with_levels.has(band) {
+            wanted.add(conditions);
+        } else {
+            wanted.add_between(&conditions.present, &conditions.states[State::Burning as usize]);
+            wanted.add(&conditions.states[State::Hot as usize]);
+        }
+        wanted.add(facts.sets.get(band).masks);
+    }
+    for plane in &chunk.planes[Channel::Water as usize..=Channel::FuelSpent as usize] {
+        (slab & reacting & plane.stored()).for_each(|band| wanted.add(plane.band(band)));
+    }
 }
 
 /// One copy of a large function for each level, and not one for each caller.
