@@ -12,10 +12,10 @@ pub(crate) struct Bounds {
 impl Bounds {
     /// The smallest box that holds all `cells`, if there are any.
     pub fn around(cells: impl IntoIterator<Item = [i64; 3]>) -> Option<Self> {
-        cells.into_iter().map(|cell| Self { min: cell, max: cell }).reduce(|a, b| Self {
-            min: from_fn(|axis| a.min[axis].min(b.min[axis])),
-            max: from_fn(|axis| a.max[axis].max(b.max[axis])),
-        })
+        cells
+            .into_iter()
+            .map(|cell| Self { min: cell, max: cell })
+            .reduce(|a, b| Self { min: Self::between(a.min, b.min).min, max: Self::between(a.max, b.max).max })
     }
 
     /// The box that has these two opposite corners.

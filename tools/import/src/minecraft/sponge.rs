@@ -138,7 +138,7 @@ fn decode_cells(
     while !data.is_empty() {
         let end = data.iter().skip(SHARE).position(|&byte| byte < MORE).map_or(data.len(), |last| SHARE + last + 1);
         let (part, rest) = data.split_at(end);
-        // Counted in bytes, this is many times faster.
+        // Sums that fit a byte take a vector of bytes at a time.
         let ends = part.chunks(128).map(|bytes| bytes.iter().map(|&byte| u8::from(byte < MORE)).sum::<u8>());
         parts.push((part, cells.split_off_mut(..ends.map(usize::from).sum()).ok_or_else(wrong_length)?));
         data = rest;

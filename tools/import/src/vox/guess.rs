@@ -76,7 +76,7 @@ fn lies_flat(model: &Model, scheduler: &Scheduler) -> Vec<bool> {
 fn score_open(scores: &mut [i64], cells: &[u16], neighbours: &[u16], points: i64) {
     let is_open = |&(&cell, &neighbour): &(&u16, &u16)| (cell != 0) & (neighbour == 0);
     for (cells, neighbours) in cells.chunks(64).zip(neighbours.chunks(64)) {
-        // Most stretches have none, which a loop with no branch finds many times faster.
+        // Most stretches have none, and a loop with no branch can be vectorised.
         if cells.iter().zip(neighbours).fold(false, |any, pair| any | is_open(&pair)) {
             cells.iter().zip(neighbours).filter(is_open).for_each(|(&cell, _)| scores[usize::from(cell)] += points);
         }

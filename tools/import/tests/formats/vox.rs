@@ -15,6 +15,17 @@ fn z_up_becomes_y_up_without_mirroring() {
 }
 
 #[test]
+fn sizes_that_all_come_first_pair_with_their_voxel_lists_in_order() {
+    let shapes = vec![shape([1; 3], &[[0, 0, 0, 9]]), shape([6, 1, 1], &[[5, 0, 0, 2]])];
+    let alternating = bytes(&scene(shapes, vec![group(&[1, 2]), instance(0), instance(1)]));
+    let start_of = |id: &[u8], nth| (0..).filter(|&at| alternating[at..].starts_with(id)).nth(nth).unwrap();
+    let mut sizes_first = alternating.clone();
+    sizes_first[start_of(b"XYZI", 0)..start_of(b"XYZI", 1)].rotate_left(start_of(b"SIZE", 1) - start_of(b"XYZI", 0));
+    assert_ne!(sizes_first, alternating);
+    assert_eq!(sources(&load(&sizes_first)), ["9", ".", "2"]);
+}
+
+#[test]
 fn a_groups_rotation_turns_its_childrens_offsets_too() {
     // 17 has the rows (0, -1, 0), (1, 0, 0), (0, 0, 1): a quarter turn that takes x to y. The bar's
     // centres are at x = 2.5 and 3.5, y = 0.5 before it, and so at y = 2.5 and 3.5, x = -0.5 after.
