@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use emberfield_layout::{Bands, Channel};
+use emberfield_layout::{Bands, Channel, ChunkPos, LocalCell};
 
 use super::contact::Contact;
 use super::grid::Grid;
@@ -93,6 +93,7 @@ impl World {
             let bodies = Arc::make_mut(&mut self.now.bodies);
             for change in block.changes.drain(..) {
                 bodies.vitals[change.index] = change.vitals;
+                self.body_pass.idlers.forget(change.index);
                 change.drifted_to.into_iter().for_each(|position| bodies.positions[change.index] = position);
                 eventful.extend(change.eventful.then_some(change));
             }
@@ -126,7 +127,7 @@ impl World {
                 radius,
             });
             if into.is_none() && tables.rules.settings.despawn_consumed {
-                return self.bodies_mut().remove(body.id);
+                return self.bodies_to_alter(body.id).remove(body.id);
             }
         }
         if let Some(into) = into {
@@ -141,7 +142,7 @@ impl World {
     }
 
     fn change_material(&mut self, body: BodyId, into: MaterialId) {
-        let (bodies, index) = (self.bodies_mut(), body.index());
+        let (bodies, index) = (self.bodies_to_alter(body), body.index());
         bodies.builds[index].kind = bodies.kind_of(into, bodies.kinds[bodies.builds[index].kind as usize].1.clone());
         bodies.vitals[index].spent = 0;
     }
@@ -161,7 +162,7 @@ impl<'a> Scene<'a> {
         }
         let mut surroundings = &block.patches[..];
         for (place, &Visit { index, sphere, kind, states, calm, patches }) in block.visits.iter().enumerate() {
-            if let Some(ahead) = block.visits.get(place + 4) {
+            if let Some(ahead) = block.visits.get(place + 4).filter(|ahead| !ahead.calm) {
                 prefetch_item(&bodies.builds, ahead.index as usize);
                 prefetch_item(&bodies.vitals, ahead.index as usize);
             }
@@ -176,7 +177,7 @@ impl<'a> Scene<'a> {
                 if behaviour.sends != 0 {
                     contact.send(behaviour.sends, bodies.vitals[index].levels, &mut block.outbox);
                 }
-                inbox.liquid = pool.and_then(|chunk| contact.liquid(chunk));
+                inbox.liquid = pool.and_then(|pool| contact.liquid(pool));
                 inbox.fire = tables.checks.as_ref().and_then(|_| contact.touched_fire());
             }
             if !calm || inbox.signals != 0 || inbox.liquid.is_some() || inbox.fire.is_some() {
@@ -233,14 +234,26 @@ impl<'a> Scene<'a> {
         })
     }
 
+    /// What a chunk has published is quicker to read than its materials.
+    #[inline]
+    fn is_wall(&self, cell: CellPos) -> bool {
+        self.cells.map.slot(ChunkPos::of(cell)).is_some_and(|slot| {
+            let cell = LocalCell::of(cell);
+            let known = self.published[slot as usize].as_ref().and_then(|published| published.is_wall(cell));
+            known.unwrap_or_else(|| self.tables.traits(self.cells.chunk(slot).materials.get(cell)).wall)
+        })
+    }
+
     #[inline]
     fn hear_bodies(&self, index: usize, hears: u64, sphere: Sphere, sight: &mut Sight, inbox: &mut Inbox<'a>) {
         for other in self.grid.near(sphere).filter(|other| other.index as usize != index && other.signals & hears != 0)
         {
             let gap =
                 units::distance(sphere.centre, other.sphere.centre) - (sphere.radius + other.sphere.radius) as f64;
-            let [here, there] = [sphere, other.sphere].map(|sphere| units::cell_of(sphere.centre));
-            if gap > other.range as f64 || sight.is_shielded((self.cells, self.published), self.tables, here, there) {
+            let homes = [sphere, other.sphere].map(|sphere| units::cell_of(sphere.centre));
+            if gap > other.range as f64
+                || sight.is_shielded((self.cells, self.tables), homes, |cell| self.is_wall(cell))
+            {
                 continue;
             }
             for signal in Bands(other.signals & hears) {

@@ -52,6 +52,11 @@ impl BodyDef {
     pub fn named(self, name: &str) -> Self {
         Self { name: Some(name.to_owned()), ..self }
     }
+
+    /// The name of the body that it spawns, which either key may give.
+    fn given_name(&self) -> Option<&str> {
+        self.name.as_deref().or(if let Some(BodyRef::Name(name)) = &self.body { Some(name) } else { None })
+    }
 }
 
 /// The parts of a [`BodyDef`] that could be refused.
@@ -64,9 +69,15 @@ struct Checked {
 
 impl World {
     /// The bodies, to change. The next tick then advances them, whatever made the change.
-    pub(crate) fn bodies_mut(&mut self) -> &mut Bodies {
+    fn bodies_mut(&mut self) -> &mut Bodies {
         self.body_pass.unsettle();
         Arc::make_mut(&mut self.now.bodies)
+    }
+
+    /// The same, to change more of one `body` than its position.
+    pub(crate) fn bodies_to_alter(&mut self, body: BodyId) -> &mut Bodies {
+        self.body_pass.idlers.forget(body.index());
+        self.bodies_mut()
     }
 
     pub(crate) fn resolve_body(&self, body: &BodyRef) -> Result<BodyId> {
@@ -89,7 +100,7 @@ impl World {
         checked.position.ok_or_else(|| Error::invalid("needs `at`"))?;
         checked.radius.get_or_insert(self.tables.scale.length(0.5).min(limits::BODY_RADIUS as i64 * units::PER_CELL));
         at_most("bodies", self.now.bodies.count() + 1, limits::BODIES)?;
-        let name = def.name.as_deref().or(if let Some(BodyRef::Name(name)) = &def.body { Some(name) } else { None });
+        let name = def.given_name();
         if let Some(name) = name.filter(|name| self.now.bodies.by_name.contains_key(*name)) {
             return Err(Error::invalid(format!("another body is already named `{name}`")).within("name"));
         }
@@ -101,7 +112,7 @@ impl World {
 
     /// Refuses bodies that are alike but for where they are, if any could be refused after the first has been added.
     pub(crate) fn check_crowd(&self, like: &BodyDef, at: &[[f64; 3]]) -> Result<()> {
-        if at.len() > 1 && (like.name.is_some() || matches!(like.body, Some(BodyRef::Name(_)))) {
+        if at.len() > 1 && like.given_name().is_some() {
             return Err(Error::invalid("cannot be given to several bodies").within("name"));
         }
         at_most("bodies", self.now.bodies.count() + at.len(), limits::BODIES)?;
@@ -155,7 +166,7 @@ impl World {
 
     fn shape_body(&mut self, body: BodyId, def: &BodyDef, checked: Checked, is_new: bool) {
         let tables = self.tables.clone();
-        let (bodies, index) = (self.bodies_mut(), body.index());
+        let (bodies, index) = (self.bodies_to_alter(body), body.index());
         let mut build = bodies.builds[index];
         let (material, tags) = bodies.kinds.get(build.kind as usize).filter(|_| !is_new).cloned().unwrap_or_default();
         let material = checked.material.unwrap_or(material);
@@ -199,7 +210,7 @@ impl World {
     fn alter_body(&mut self, action: Action, body: BodyId) -> bool {
         let tables = self.tables.clone();
         let setting = self.setting_of(&tables, body);
-        let vitals = &mut self.bodies_mut().vitals[body.index()];
+        let vitals = &mut self.bodies_to_alter(body).vitals[body.index()];
         let before = [(vitals.heat >> FINE) as Heat, vitals.levels[0], vitals.levels[1], vitals.levels[2]];
         let after @ [heat, levels @ ..] = action.on(&tables, setting.traits, setting.ambient, before);
         if heat != before[0] {
@@ -240,7 +251,7 @@ impl World {
         if vitals.states != before {
             self.charge_damage(body, tick);
         }
-        self.bodies_mut().vitals[body.index()] = vitals;
+        self.bodies_to_alter(body).vitals[body.index()] = vitals;
         for state in States(vitals.states.0 ^ before.0).iter() {
             self.emit(EventKind::State { subject: Subject::Body(body), state, on: vitals.states.has(state) });
         }

@@ -134,9 +134,9 @@ impl<'a> Contact<'a, '_> {
         *has_looked = true;
     }
 
-    /// The chunk that its centre is in, if the cell there may be a liquid. That cell is asked for, to be read later.
+    /// The cell at its centre and that cell's chunk, if it may be a liquid. It is asked for, to be read later.
     #[inline]
-    pub fn pool(&self) -> Option<&'a Chunk> {
+    pub fn pool(&self) -> Option<(CellPos, &'a Chunk)> {
         if self.patches.iter().all(|patch| !self.cells.may_be_liquid(patch.slot).some()) {
             return None;
         }
@@ -146,13 +146,12 @@ impl<'a> Contact<'a, '_> {
         let chunk = cells.may_be_liquid(slot).has(local.band()).then(|| cells.chunk(slot))?;
         prefetch(chunk.materials.index_planes()[0].address_of(local), 0);
         prefetch(chunk[Channel::Water].address_of(local), 0);
-        Some(chunk)
+        Some((home, chunk))
     }
 
-    /// The material and the states of the cell at its centre, in that chunk, if it is a liquid.
+    /// The material and the states of that cell, if it is a liquid.
     #[inline]
-    pub fn liquid(&self, chunk: &Chunk) -> Option<(&'a Traits, States)> {
-        let home = units::cell_of(self.sphere.centre);
+    pub fn liquid(&self, (home, chunk): (CellPos, &Chunk)) -> Option<(&'a Traits, States)> {
         let local = LocalCell::of(home);
         let traits = Some(self.tables.traits(chunk.materials.get(local))).filter(|traits| traits.liquid)?;
         Some((traits, states_of(self.tables, traits, home, chunk.values(local), false)))

@@ -8,6 +8,7 @@ mod commands;
 mod contact;
 mod grid;
 mod hooks;
+mod idle;
 mod kind;
 mod order;
 mod query;

@@ -2,15 +2,12 @@
 //! cache. It never shapes a result, so it may lag behind their movements.
 
 use super::Bodies;
-use crate::simd::{prefetch, prefetch_item};
 use crate::units;
 
 /// Bodies that one task takes.
 const BLOCK: usize = 512;
 /// Ticks between sorts.
 const PERIOD: u32 = 64;
-/// How many bodies ahead to ask for memory.
-const AHEAD: usize = 12;
 
 #[derive(Default)]
 pub(super) struct Order {
@@ -45,20 +42,9 @@ impl Order {
         self.entries.len().div_ceil(BLOCK)
     }
 
-    /// Gives `each` the living bodies that the task with this number takes.
+    /// The slots that the task with this number takes.
     #[inline(always)]
-    pub fn for_block(&self, number: usize, bodies: &Bodies, mut each: impl FnMut(usize)) {
-        for place in number * BLOCK..self.entries.len().min((number + 1) * BLOCK) {
-            if let Some(&(_, ahead)) = self.entries.get(place + AHEAD) {
-                prefetch(bodies.generations.as_ptr().wrapping_add(ahead as usize), 0);
-                prefetch_item(&bodies.positions, ahead as usize);
-                prefetch_item(&bodies.builds, ahead as usize);
-                prefetch_item(&bodies.vitals, ahead as usize);
-            }
-            let slot = self.entries[place].1 as usize;
-            if bodies.is_alive(slot) {
-                each(slot);
-            }
-        }
+    pub fn block(&self, number: usize) -> impl Iterator<Item = usize> + Clone {
+        self.entries.chunks(BLOCK).nth(number).unwrap_or_default().iter().map(|&(_, slot)| slot as usize)
     }
 }

@@ -2,13 +2,12 @@
 
 use std::borrow::Borrow;
 
-use emberfield_layout::{Bands, ChunkPos, LocalCell, Mask, ROWS};
+use emberfield_layout::{Bands, Mask, ROWS};
 use wide::i16x8;
 
 use super::reach::{LANES, STRIP, strip_of};
 use super::window::Column;
 use crate::cells::Cells;
-use crate::sweep::Published;
 use crate::tables::Tables;
 use crate::{CellBox, CellPos};
 
@@ -57,22 +56,14 @@ fn southward(tile: i16x8, rows: u32) -> i16x8 {
 }
 
 impl Sight {
-    /// Whether two cells are shielded from each other. The two themselves do not count as walls. What chunks have
-    /// `published` on this tick, if anything, is quicker to read than their materials.
+    /// Whether two cells are shielded from each other. The two themselves do not count as walls. `is_wall` must agree
+    /// with the materials of `cells`.
     pub fn is_shielded(
         &mut self,
-        (cells, published): (&Cells, &[Option<Box<Published>>]),
-        tables: &Tables,
-        from: CellPos,
-        to: CellPos,
+        (cells, tables): (&Cells, &Tables),
+        [from, to]: [CellPos; 2],
+        is_wall: impl Fn(CellPos) -> bool,
     ) -> bool {
-        let is_wall = |cell| {
-            cells.map.slot(ChunkPos::of(cell)).is_some_and(|slot| {
-                let (cell, published) = (LocalCell::of(cell), published.get(slot as usize).and_then(Option::as_deref));
-                let known = published.and_then(|published| published.is_wall(cell));
-                known.unwrap_or_else(|| tables.traits(cells.chunk(slot).materials.get(cell)).wall)
-            })
-        };
         let (span, mut cell) = (CellBox::new(from, to), from);
         let size = span.size();
         // Most paths are open, so try one before all: always along the axis with the most of its way to go.

@@ -5,14 +5,16 @@ use std::sync::OnceLock;
 
 use emberfield_layout::{Bands, ChunkPos, EDGE};
 
-use super::Bodies;
 use super::advance::Change;
 use super::grid::{Grid, Sender, Spot};
+use super::idle::{Idlers, Profile};
 use super::kind::{Behaviour, Kind, ranges};
 use super::order::Order;
 use super::reach::Sphere;
 use super::window::Window;
+use super::{Bodies, Build};
 use crate::cells::Cells;
+use crate::simd::{looking_ahead, prefetch, prefetch_item};
 use crate::sweep::{Outbox, Plan};
 use crate::tables::Tables;
 use crate::units::Heat;
@@ -30,6 +32,7 @@ pub(crate) struct BodyPass {
     pub(super) blocks: Vec<Block>,
     pub(super) grid: Grid,
     pub(super) order: Order,
+    pub(super) idlers: Idlers,
     /// The burning bodies, if anyone has asked since a body last changed.
     pub(super) fires: OnceLock<Grid>,
     /// The changes that hooks and events must follow.
@@ -41,6 +44,8 @@ pub(crate) struct BodyPass {
 pub(super) struct Block {
     senders: Vec<Sender>,
     widest: i64,
+    /// The slots whose bodies are not known to be idle.
+    busy: Vec<u32>,
     /// The calm bodies that no cell can reach, and the others.
     pub bystanders: Vec<(u32, Spot)>,
     pub visits: Vec<Visit>,
@@ -83,6 +88,7 @@ impl BodyPass {
     /// Must be called when the tables change, or the bodies are replaced.
     pub fn forget(&mut self) {
         self.kinds.clear();
+        self.idlers.resize(0);
         self.unsettle();
     }
 
@@ -108,12 +114,13 @@ impl World {
             return;
         }
         self.body_pass.compile_kinds(bodies, tables);
-        let BodyPass { kinds, blocks, grid, order, .. } = &mut self.body_pass;
+        let BodyPass { kinds, blocks, grid, order, idlers, .. } = &mut self.body_pass;
         order.update(bodies);
+        idlers.resize(bodies.positions.len());
         blocks.resize_with(order.blocks(), Block::default);
         let heard = kinds.iter().fold(0, |heard, kind| heard | kind.may_hear);
         self.scheduler.for_each(blocks, bodies.count() as u64 * BODY_COST, |number, block| {
-            Surveyor { tables, cells, plan, bodies, kinds, heard, known: [Glimpse::NONE; 32] }
+            Surveyor { tables, cells, plan, bodies, kinds, idlers, heard, known: [Glimpse::NONE; 32] }
                 .survey(order, number, block);
         });
         let widest = blocks.iter().map(|block| block.widest).max().unwrap_or(0);
@@ -128,6 +135,7 @@ struct Surveyor<'a> {
     plan: &'a Plan,
     bodies: &'a Bodies,
     kinds: &'a [Kind],
+    idlers: &'a Idlers,
     /// The signals that some body can receive.
     heard: u64,
     /// The chunks that the last bodies were in, since the next are likely to be in the same.
@@ -155,25 +163,44 @@ impl Surveyor<'_> {
         block.bystanders.clear();
         block.visits.clear();
         block.patches.clear();
-        let (Bodies { positions, builds, vitals, .. }, kinds) = (self.bodies, self.kinds);
-        let (positions, builds, vitals) = (&positions[..], &builds[..positions.len()], &vitals[..positions.len()]);
-        let mut widest = 0;
-        order.for_block(number, self.bodies, |index| {
-            let (build, vitals) = (&builds[index], &vitals[index]);
-            let (sphere, behaviour) = (
-                Sphere { centre: positions[index], radius: build.radius },
-                kinds[build.kind as usize].when(vitals.states),
-            );
-            let idle = vitals.is_blank() && build.kept.is_empty() && !build.drift;
-            widest = widest.max(sphere.radius);
-            if idle && behaviour.sends == 0 && self.is_plainly_calm(sphere.cells(behaviour.cell_range), behaviour.calm)
-            {
+        let (Bodies { generations, positions, builds, vitals, .. }, idlers) = (self.bodies, self.idlers);
+        let (mut busy, mut widest) = (std::mem::take(&mut block.busy), 0);
+        let ask = |index| {
+            prefetch_item(positions, index);
+            idlers.prefetch(index);
+        };
+        looking_ahead(order.block(number), ask, |index| {
+            let Some(profile @ Profile { radius, kind, states }) = idlers.get(index) else {
+                return busy.push(index as u32);
+            };
+            let (sphere, behaviour) =
+                (Sphere { centre: positions[index], radius }, self.kinds[kind as usize].when(states));
+            widest = widest.max(radius);
+            if self.is_plainly_calm(sphere.cells(behaviour.cell_range), behaviour.calm) {
                 block.bystanders.push((index as u32, Spot::of(sphere.centre)));
             } else {
-                self.file(index, behaviour, idle, block);
+                self.file(index, profile, true, block);
             }
         });
-        block.widest = widest;
+        let ask = |index| {
+            prefetch(generations.as_ptr().wrapping_add(index), 0);
+            prefetch_item(builds, index);
+            prefetch_item(vitals, index);
+        };
+        looking_ahead(busy.iter().map(|&index| index as usize), ask, |index| {
+            if self.bodies.is_alive(index) {
+                let (&Build { radius, kind, kept, drift, .. }, vitals) = (&builds[index], &vitals[index]);
+                let (profile, blank) =
+                    (Profile { radius, kind, states: vitals.states }, vitals.is_blank() && kept.is_empty() && !drift);
+                if blank && self.kinds[kind as usize].when(vitals.states).sends == 0 {
+                    idlers.remember(index, profile);
+                }
+                widest = widest.max(radius);
+                self.file(index, profile, blank, block);
+            }
+        });
+        busy.clear();
+        (block.busy, block.widest) = (busy, widest);
     }
 
     /// Whether nothing in an area emits and its ambient is within `calm`, if two opposite corners can show that.
@@ -191,12 +218,12 @@ impl Surveyor<'_> {
         x + y + z <= 1 && is_calm(low, layers[0]) && is_calm(high, layers[1])
     }
 
-    /// Puts a body in the lists that it belongs in. An `idle` one holds nothing, keeps nothing and does not drift.
+    /// Puts a body in the lists that it belongs in. A `blank` one holds nothing, keeps nothing and does not drift.
     #[inline(never)]
-    fn file(&mut self, index: usize, behaviour: &Behaviour, idle: bool, block: &mut Block) {
-        let (sphere, &Behaviour { sends, cell_range, calm: [lowest, highest], .. }) =
-            (self.bodies.sphere(index), behaviour);
-        let (first, mut calm, mut emitting) = (block.patches.len(), idle, Bands::NONE);
+    fn file(&mut self, index: usize, Profile { radius, kind, states }: Profile, blank: bool, block: &mut Block) {
+        let sphere = Sphere { centre: self.bodies.positions[index], radius };
+        let &Behaviour { sends, cell_range, calm: [lowest, highest], .. } = self.kinds[kind as usize].when(states);
+        let (first, mut calm, mut emitting) = (block.patches.len(), blank, Bands::NONE);
         sphere.cells(cell_range).for_each_part(|position, part| {
             let Glimpse { slot, emitting: bands, ambient, .. } = *self.glimpse(position);
             calm &= (lowest <= ambient[0]) & (ambient[1] <= highest);
@@ -205,7 +232,7 @@ impl Surveyor<'_> {
                 block.patches.push(Patch { slot, position, bands: part.bands(), shadow: part.shadow() });
             }
         });
-        let (kind, states, index) = (self.bodies.builds[index].kind, self.bodies.vitals[index].states, index as u32);
+        let index = index as u32;
         if sends != 0 {
             self.enrol(index, sphere, sends, first, block);
         } else if !emitting.some() {

@@ -298,7 +298,7 @@ pub(crate) fn ambient_of_band(
     band: usize,
     out: &mut emberfield_layout::Band,
 ) {
-    out.0.as_flattened_mut().fill(surroundings.ambient_at_height(chunk.origin()[1] + band as i32 / 2));
+    out.0.as_flattened_mut().fill(surroundings.ambient_at_band(chunk, band));
     for climate in &surroundings.climates {
         for part in climate.cells.within(chunk).into_iter().filter(|part| part.bands().has(band)) {
             for row in &mut out.0[part.rows(band)] {

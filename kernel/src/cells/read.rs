@@ -245,7 +245,7 @@ impl World {
     /// Gives `each` the mask of every state, for each of `bands` that is present.
     fn inspect(&self, slot: u32, bands: Bands, mut each: impl FnMut(usize, &[Mask; State::ALL.len()])) {
         let (Slot { chunk, facts, .. }, position) = (&self.cells.slots[slot as usize], self.cells.map.position(slot));
-        let site = Site { tables: &self.tables, position, rain_wet: self.now.sky.is_wet() };
+        let site = Site::new(&self.tables, position, self.now.sky.is_wet());
         let mut afresh = LazyCell::new(|| {
             let mut classifier = Box::<Classifier>::default();
             classifier.palette.prepare(chunk.materials.palette(), &self.tables, 0, crate::tables::Dither::at(0));

@@ -39,7 +39,49 @@ impl Lookup {
     pub fn fill(&mut self, values: impl ExactSizeIterator<Item = i16>) {
         self.resize(values.len()).iter_mut().zip(values).for_each(|(entry, value)| *entry = value);
     }
+
+    /// The values of the cells of a present band. If one shuffle cannot find them, they are written to `spare`.
+    #[inline(always)]
+    pub fn of<'a, S: Simd>(
+        &self,
+        simd: S,
+        materials: &'a Materials,
+        band: usize,
+        spare: &'a mut Band,
+    ) -> LookedUp<'a, S> {
+        if self.entries <= S::GROUP {
+            return LookedUp::Shuffled(simd, simd.table(&self.values), materials.index_planes()[0].band(band));
+        }
+        super::apart!(simd, expand(simd, materials, band, [self], [&mut *spare]));
+        LookedUp::Written(simd, spare)
+    }
 }
+
+/// A value for each cell of a band, for a loop that needs each once.
+#[derive(Clone, Copy)]
+pub(crate) enum LookedUp<'a, S: Simd> {
+    Shuffled(S, S::Table, &'a Band<u8>),
+    Written(S, &'a Band),
+}
+
+impl<S: Simd> LookedUp<'_, S> {
+    #[inline(always)]
+    pub fn row(self, row: usize) -> Lanes<S> {
+        match self {
+            Self::Shuffled(simd, table, indices) => Lanes(simd, simd.look_up(table, &indices.0[row])),
+            Self::Written(simd, values) => super::load(simd, &values.0[row]),
+        }
+    }
+}
+
+/// Compiles `$code` once for each kind of `$values`, so that its loop does not ask which they are.
+macro_rules! either_way {
+    ($values:ident => $code:expr) => {
+        if let $crate::simd::LookedUp::Shuffled(..) = $values { $code } else { $code }
+    };
+}
+
+pub(crate) use either_way;
 
 /// Looks up each cell of a present band in each of `tables`.
 #[inline(always)]

@@ -16,8 +16,8 @@ use emberfield_layout::{Band, EDGE, Mask, ROWS, Row};
 pub(crate) use lanes::{Lanes, Simd};
 pub use level::SimdLevel;
 pub(crate) use level::{Level, dispatch};
-pub(crate) use lookup::{Lookup, expand};
-pub(crate) use prefetch::{Wanted, prefetch, prefetch_item};
+pub(crate) use lookup::{LookedUp, Lookup, either_way, expand};
+pub(crate) use prefetch::{Wanted, looking_ahead, prefetch, prefetch_item};
 
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, row: &Row) -> Lanes<S> {
@@ -104,6 +104,16 @@ macro_rules! mask_where {
 }
 
 pub(crate) use mask_where;
+
+/// The lowest and the highest value of a band.
+#[inline(always)]
+pub(crate) fn range_of<S: Simd>(simd: S, band: &Band) -> [i16; 2] {
+    let (mut lowest, mut highest) = (load(simd, &band.0[0]), load(simd, &band.0[0]));
+    for row in &band.0[1..] {
+        (lowest, highest) = (lowest.min(load(simd, row)), highest.max(load(simd, row)));
+    }
+    [lowest.lowest(), highest.highest()]
+}
 
 /// Runs vector code in a function of its own, which keeps its caller's registers and compile time small.
 macro_rules! apart {

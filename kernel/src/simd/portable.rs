@@ -79,7 +79,7 @@ impl<S: Simd> super::Simd for S {
     type Table = [u8x32<S>; 2];
     const GROUP: usize = 16;
 
-    #[inline(always)]
+    #[inline(never)]
     fn vectorize<R>(self, code: impl FnOnce() -> R) -> R {
         Simd::vectorize(self, code)
     }

@@ -27,6 +27,21 @@ pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
     prefetch(item.wrapping_byte_add(size_of::<T>() - 1), 0);
 }
 
+/// Gives `each` every item, having given it to `ask` some items earlier.
+#[inline(always)]
+pub(crate) fn looking_ahead<T>(
+    items: impl Iterator<Item = T> + Clone,
+    mut ask: impl FnMut(T),
+    mut each: impl FnMut(T),
+) {
+    let mut ahead = items.clone();
+    ahead.by_ref().take(BLOCK).for_each(&mut ask);
+    for item in items {
+        ahead.next().map(&mut ask);
+        each(item);
+    }
+}
+
 /// Blocks of memory that will soon be read, soonest first.
 pub(crate) struct Wanted {
     /// The first address of each, and the lines from there to the end of its item.

@@ -84,6 +84,13 @@ fn lookups_match_the_table_for_every_size_of_palette() {
             for (row, x) in Mask::ALL.cells() {
                 assert_eq!(out[0].0[row][x], value(materials.get(LocalCell::new(3, row, x))));
             }
+            let mut spare = Band::default();
+            for (band, expected) in [(3, out[0]), (4, Band::splat(value(MaterialId::AIR)))] {
+                dispatch!(level, simd => {
+                    let values = table.of(simd, &materials, band, &mut spare);
+                    assert_eq!(std::array::from_fn(|row| values.row(row).to_array()), expected.0);
+                });
+            }
         }
     });
 }

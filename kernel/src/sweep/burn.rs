@@ -1,7 +1,8 @@
 //! The end of a band's reactions: explosives go off, fuel is spent, and cells change material.
 
-use emberfield_layout::{Band, Channel, Chunk, LocalCell, Mask};
+use emberfield_layout::{Channel, Chunk, LocalCell, Mask};
 
+use super::ambient::Ambient;
 use super::classify::Classifier;
 use super::facts::Facts;
 use super::react::{Changes, Outcome, Reagents};
@@ -35,11 +36,11 @@ pub(super) fn burn_and_turn<S: Simd>(
     if burning.any() {
         outcome.restless.set(band, true);
         outcome.changes.values = true;
-        expand(simd, &chunk.materials, band, [&classifier.palette.fuel], [&mut classifier.looked_up]);
-        burnt = effects::burn(simd, chunk[Channel::FuelSpent].band_mut(band), burning, &classifier.looked_up);
+        let fuel = classifier.palette.fuel.of(simd, &chunk.materials, band, &mut classifier.looked_up);
+        burnt = effects::burn(simd, chunk.planes[Channel::FuelSpent as usize].band_mut(band), burning, fuel);
     }
     let turning = (burnt | conditions.turning(simd)).if_any()?;
-    classifier.enter(simd, with.site, band);
+    classifier.ambient.enter(simd, with.site, band);
     turn(with, band, chunk, [&to_mask(turning), &to_mask(burnt), &conditions.melting], &classifier.ambient, outcome);
     classifier.palette.prepare(chunk.materials.palette(), with.pass.tables, with.pass.tick, with.pass.dither);
     facts.sets.fit(chunk.materials.palette(), with.pass.tables);
@@ -53,7 +54,7 @@ fn turn(
     band: usize,
     chunk: &mut Chunk,
     [turning, burnt, melting]: [&Mask; 3],
-    ambient: &Band,
+    ambient: &Ambient,
     outcome: &mut Outcome,
 ) {
     let Pass { tables, seed, tick, keeps_journal, .. } = *with.pass;
@@ -69,7 +70,7 @@ fn turn(
             (_, true) => (traits.melts_into, Cause::Melted),
             _ => (traits.freezes_into, Cause::Frozen),
         };
-        transform(chunk, local, to, tables.traits(to), || ambient.0[row][x]);
+        transform(chunk, local, to, tables.traits(to), || ambient.at(row, x));
         if keeps_journal {
             outcome.turned.push(Turned { cell, from, to, cause });
         }

@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use emberfield_layout::{Band, Channel, Chunk, ChunkPos, EDGE, Mask, ROWS};
+use emberfield_layout::{Band, Channel, Chunk, EDGE, Mask, ROWS};
 
+use super::ambient::{Ambient, Site};
 use super::faces::{rim_row, sides};
 use super::facts::{Conditions, Facts};
 use super::palette::Palette;
 use super::sets::BandSets;
-use crate::cells::{Stir, ambient_of_band};
+use crate::cells::Stir;
 use crate::checks::LIT;
 use crate::simd::*;
-use crate::tables::{Tables, set};
+use crate::tables::{MOST_REACH, Tables, set};
 use crate::units::{ELECTRIFIED, Heat, POISONED, WET};
 use crate::{State, States};
 
@@ -22,58 +23,14 @@ pub(super) const LEVELS: Range<usize> = 1..4;
 #[derive(Default)]
 pub(crate) struct Classifier {
     pub palette: Palette,
-    /// The ambient temperature of the band in hand.
-    pub ambient: Band,
+    pub(super) ambient: Ambient,
     pub looked_up: Band,
-    /// The lowest and the highest of `ambient`.
-    ambient_range: [Heat; 2],
-}
-
-/// A chunk in its surroundings.
-#[derive(Clone, Copy)]
-pub(crate) struct Site<'a> {
-    pub tables: &'a Tables,
-    pub position: ChunkPos,
-    /// Whether rain has made what is open to the sky wet.
-    pub rain_wet: bool,
-}
-
-impl Site<'_> {
-    #[inline(always)]
-    fn ambient_at_height(self, band: usize) -> Heat {
-        self.tables.surroundings.ambient_at_height(self.position.origin()[1] + band as i32 / 2)
-    }
-
-    #[inline(always)]
-    fn has_climate(self) -> bool {
-        self.tables.surroundings.climates_in(self.position.cells()).next().is_some()
-    }
+    temperatures: Band,
 }
 
 impl Classifier {
-    /// Finds the ambient temperature of a band.
-    #[inline(always)]
-    pub fn enter<S: Simd>(&mut self, simd: S, site: Site<'_>, band: usize) {
-        let (level, has_climate) = (site.ambient_at_height(band), site.has_climate());
-        if has_climate || self.ambient_range != [level; 2] {
-            ambient_of_band(&site.tables.surroundings, site.position, band, &mut self.ambient);
-            self.ambient_range = if has_climate { range_of(simd, &self.ambient) } else { [level; 2] };
-        }
-    }
-
-    /// The ambient temperature of one of `cells`, and all of them that share it. Only a climate's edge divides a band.
-    #[inline(always)]
-    pub fn alike<S: Simd>(&mut self, simd: S, site: Site<'_>, band: usize, cells: Lanes<S>) -> (Heat, Lanes<S>) {
-        if !site.has_climate() {
-            return (site.ambient_at_height(band), cells);
-        }
-        ambient_of_band(&site.tables.surroundings, site.position, band, &mut self.looked_up);
-        let ambient = to_mask(cells).cells().next().map_or(0, |(row, x)| self.looked_up.0[row][x]);
-        (ambient, cells & mask_where!(simd, |row| load(simd, &self.looked_up.0[row]).equals(ambient)))
-    }
-
     /// Brings all that is kept about a band up to date, and returns the states that any cell took or
-    /// left. The palette and the ambient must be the band's.
+    /// left. The palette must be the chunk's.
     #[inline(always)]
     pub fn update<S: Simd>(
         &mut self,
@@ -105,6 +62,7 @@ impl Classifier {
         };
         let mut changed = States::NONE;
         if !facts.plain {
+            self.ambient.enter(simd, site, band);
             if facts.inert.has(band) {
                 warm &= !load(simd, &facts.sets.get(band)[set::INERT].0);
             }
@@ -127,7 +85,7 @@ impl Classifier {
             }
         }
         facts.warm.set(band, heat_range != [0; 2]);
-        facts.unsettled.replace(band, stir_of(simd, band, warm, site.tables.program.reach));
+        facts.unsettled.replace(band, stir_of(band, warm, site.tables.program.reach));
         facts.sorted.set(band, true);
         facts.known.set(band, true);
         if !same || !(changed & site.tables.program.signalled_states).is_empty() {
@@ -141,8 +99,8 @@ impl Classifier {
     /// any cell and ambient.
     #[inline(always)]
     fn is_mild(&self, tables: &Tables, heat_range: [Heat; 2]) -> bool {
-        let lowest = heat_range[0].min(0).saturating_add(self.ambient_range[0]);
-        let highest = heat_range[1].max(0).saturating_add(self.ambient_range[1]);
+        let lowest = heat_range[0].min(0).saturating_add(self.ambient.range[0]);
+        let highest = heat_range[1].max(0).saturating_add(self.ambient.range[1]);
         let Palette { lowest_ignition, lowest_melting, highest_freezing, .. } = self.palette;
         let thresholds = [tables.freezing, tables.hot_above, tables.cold_below - 1];
         thresholds.iter().all(|threshold| !(lowest..highest).contains(threshold))
@@ -155,7 +113,7 @@ impl Classifier {
         let places: &[u32; set::OWN] = &std::array::from_fn(|set| set as u32);
         if chunk.materials.present().has(band) {
             dispatch!(level, simd => {
-                self.enter(simd, site, band);
+                self.ambient.enter(simd, site, band);
                 let heat_range = range_of(simd, chunk[Channel::Heat].band(band));
                 self.sort(simd, chunk, band, (&mut masks, places));
                 let sets = BandSets { places, masks: &masks };
@@ -192,37 +150,34 @@ impl Classifier {
         masks: (BandSets<'_>, &Mask),
         out: &mut Conditions,
     ) -> States {
-        let (Site { tables, position, rain_wet }, (sets, exposed)) = (site, masks);
-        let Self { palette, ambient, ambient_range, looked_up } = self;
-        let heat = chunk[Channel::Heat].band(band);
+        let (Site { tables, position, rain_wet, .. }, (sets, exposed)) = (site, masks);
+        let Self { palette, ambient, looked_up, temperatures } = self;
+        let (temperatures, base) = ambient.under(simd, chunk[Channel::Heat].band(band), temperatures);
         // Most bands are wholly on one side of most thresholds, which saves comparing their cells.
         let (lowest, highest) =
-            (heat_range[0].saturating_add(ambient_range[0]), heat_range[1].saturating_add(ambient_range[1]));
+            (heat_range[0].saturating_add(ambient.range[0]), heat_range[1].saturating_add(ambient.range[1]));
         let (none, all) = (splat(simd, 0), splat(simd, -1));
-        macro_rules! temperature {
-            ($row:ident) => {
-                load(simd, &heat.0[$row]).saturating_add(load(simd, &ambient.0[$row]))
-            };
-        }
         macro_rules! above {
             ($threshold:expr) => {
                 match $threshold {
                     threshold if highest <= threshold => none,
                     threshold if lowest > threshold => all,
-                    threshold => mask_where!(simd, |row| temperature!(row).above(threshold)),
+                    threshold => {
+                        mask_where!(simd, |row| load(simd, &temperatures.0[row]).above(threshold.saturating_sub(base)))
+                    }
                 }
             };
         }
         macro_rules! against_own {
-            ($possible:expr, $lookup:expr, |$temperature:ident, $own:ident| $test:expr) => {
+            ($possible:expr, $lookup:expr, |$temperature:ident, $own:ident| $test:expr, $otherwise:expr) => {
                 if $possible {
-                    expand(simd, &chunk.materials, band, [&$lookup], [looked_up]);
-                    mask_where!(simd, |row| {
-                        let ($temperature, $own) = (temperature!(row), load(simd, &looked_up.0[row]));
+                    let own = $lookup.of(simd, &chunk.materials, band, looked_up);
+                    either_way!(own => mask_where!(simd, |row| {
+                        let ($temperature, $own) = (load(simd, &temperatures.0[row]).saturating_add(base), own.row(row));
                         $test
-                    })
+                    }))
                 } else {
-                    none
+                    $otherwise
                 }
             };
         }
@@ -247,8 +202,9 @@ impl Classifier {
             let lit = in_plane!(Channel::Flame, equals, LIT);
             (lit, in_plane!(Channel::Flame, above, LIT) | in_plane!(Channel::Flame, below, 0))
         } else {
-            let alight = against_own!(highest >= palette.lowest_ignition, palette.ignition, |now, at| !now.below(at));
-            (alight & &sets[set::IGNITABLE].0 & !wet, none)
+            let too_cool =
+                against_own!(highest >= palette.lowest_ignition, palette.ignition, |now, at| now.below(at), all);
+            (!(too_cool | wet) & &sets[set::IGNITABLE].0, none)
         };
         let states = [
             lit & !protected | &sets[set::ALWAYS_BURNING].0,
@@ -270,8 +226,9 @@ impl Classifier {
             }
         }
         out.present = present & tables.allowed;
-        let melting = against_own!(highest > palette.lowest_melting, palette.melt_at, |now, at| now.above(at));
-        let freezing = against_own!(lowest <= palette.highest_freezing, palette.freeze_at, |now, at| !now.above(at));
+        let melting = against_own!(highest > palette.lowest_melting, palette.melt_at, |now, at| now.above(at), none);
+        let freezing =
+            !against_own!(lowest <= palette.highest_freezing, palette.freeze_at, |now, at| now.above(at), all);
         (out.melting_or_freezing, out.any_protected) = (((melting | freezing) & !protected).any(), protected.any());
         if out.melting_or_freezing | out.any_protected {
             (out.melting, out.freezing) = (to_mask(melting & !protected), to_mask(freezing & !protected));
@@ -283,24 +240,16 @@ impl Classifier {
 
 /// What stirs if these `cells` of a band do.
 #[inline(always)]
-pub(super) fn stir_of<S: Simd>(simd: S, band: usize, cells: Lanes<S>, reach: usize) -> Stir {
-    if !cells.any() {
+pub(super) fn stir_of<S: Simd>(band: usize, cells: Lanes<S>, reach: usize) -> Stir {
+    let (rows, lanes) = (cells.bits(), cells.to_array());
+    if rows == 0 {
         return Stir::default();
     }
-    // A window into this has all bits set in as many lanes as wanted, from the west.
-    const FIRST_LANES: [[i16; EDGE]; 2] = [[-1; EDGE], [0; EDGE]];
-    let west = load_from(simd, &FIRST_LANES.as_flattened()[EDGE - reach..]);
-    let east = !load_from(simd, &FIRST_LANES.as_flattened()[reach..]);
-    let (north, south) = (!(u16::MAX >> reach) as i16, !(-1 << reach));
-    Stir::of_band(band, [(cells & west).any(), (cells & east).any(), (cells & north).any(), (cells & south).any()])
-}
-
-/// The lowest and the highest value of a band.
-#[inline(always)]
-fn range_of<S: Simd>(simd: S, band: &Band) -> [i16; 2] {
-    let (mut lowest, mut highest) = (load(simd, &band.0[0]), load(simd, &band.0[0]));
-    for row in &band.0[1..] {
-        (lowest, highest) = (lowest.min(load(simd, row)), highest.max(load(simd, row)));
-    }
-    [lowest.lowest(), highest.highest()]
+    // Each end of the row is one word, with its outermost lane lowest in the west and highest in the east.
+    let [west, .., east]: [u64; EDGE / MOST_REACH] = bytemuck::cast(lanes);
+    let (other_lanes, other_rows) = (16 * (MOST_REACH - reach), ROWS - reach);
+    Stir::of_band(
+        band,
+        [west << other_lanes != 0, east >> other_lanes != 0, rows >> other_rows != 0, rows << other_rows != 0],
+    )
 }

@@ -4,14 +4,13 @@ use std::ops::Range;
 
 use emberfield_layout::{Band, Mask, ROWS};
 
+use super::ambient::Ambient;
 use crate::simd::*;
 use crate::tables::{Dither, Gain};
 use crate::units::{FULL_WEIGHT, Heat, Level, OFFSETS};
 
 /// The cells that a step acts on, and how strongly.
 pub(super) enum Targets<'a, S: Simd> {
-    /// All, each from one source. It must do nothing to a zero, since some may be void.
-    Everything,
     /// These, each from one source.
     Cells(Lanes<S>),
     /// Those of these rows, by the total weight of their sources.
@@ -39,9 +38,6 @@ macro_rules! for_amounts {
     ($simd:ident, $targets:expr, $gain:expr, $dither:expr, |$row:ident, $amount:ident| $body:block) => {{
         let (gain, whole): (Gain, _) = ($gain, splat($simd, $gain.amount(FULL_WEIGHT, $dither)));
         match $targets {
-            Targets::Everything => {
-                for ($row, $amount) in (0..ROWS).map(|row| (row, whole)) $body
-            }
             Targets::Cells(cells) => {
                 let (rows, mut cells) = RowsOf::occupied(cells);
                 for $row in rows.start..rows.end.min(ROWS) {
@@ -116,7 +112,7 @@ pub(super) fn falls_short<S: Simd>(simd: S, heat: &Band, targets: &Targets<'_, S
         match targets {
             Targets::Weighted(rows, _) if !rows.contains(&row) => splat(simd, 0),
             Targets::Weighted(_, weights) => short & load(simd, &weights.0[row]).above(0),
-            _ => short,
+            Targets::Cells(_) => short,
         }
     });
     if let Targets::Cells(cells) = *targets { short & cells } else { short }.any()
@@ -134,27 +130,24 @@ pub(super) fn conduct<S: Simd>(simd: S, levels: &mut Band, cells: Lanes<S>, rece
 
 /// Gives `cells` the temperature that each holds.
 #[inline(always)]
-pub(super) fn hold_heat<S: Simd>(simd: S, heat: &mut Band, cells: Lanes<S>, held: &Band, ambient: &Band) {
+pub(super) fn hold_heat<S: Simd>(simd: S, heat: &mut Band, cells: Lanes<S>, held: LookedUp<'_, S>, ambient: &Ambient) {
     let mut cells = RowsOf::new(cells);
     for row in 0..ROWS {
-        let offset = load(simd, &held.0[row])
-            .saturating_sub(load(simd, &ambient.0[row]))
-            .max(*OFFSETS.start())
-            .min(*OFFSETS.end());
+        let offset = held.row(row).saturating_sub(ambient.row(simd, row)).max(*OFFSETS.start()).min(*OFFSETS.end());
         cells.next().select(offset, &heat.0[row]).store(&mut heat.0[row]);
     }
 }
 
 /// Spends a step of the `fuel` of `cells`, where that is not zero. Returns those that have none left.
 #[inline(always)]
-pub(super) fn burn<S: Simd>(simd: S, spent: &mut Band, cells: Lanes<S>, fuel: &Band) -> Lanes<S> {
+pub(super) fn burn<S: Simd>(simd: S, spent: &mut Band, cells: Lanes<S>, fuel: LookedUp<'_, S>) -> Lanes<S> {
     let ((rows, mut cells), mut burnt) = (RowsOf::occupied(cells), Packer::new(simd));
-    for row in rows.start..rows.end.min(ROWS) {
-        let fuel = load(simd, &fuel.0[row]) & cells.next();
+    either_way!(fuel => for row in rows.start..rows.end.min(ROWS) {
+        let fuel = fuel.row(row) & cells.next();
         let spends = fuel.above(0);
         let now = load(simd, &spent.0[row]).saturating_sub(spends);
         now.store(&mut spent.0[row]);
         burnt.push(spends & !fuel.above(now));
-    }
+    });
     burnt.finish() << (ROWS - rows.end) as u32
 }

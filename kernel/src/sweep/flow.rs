@@ -56,7 +56,7 @@ impl Flow {
         band: usize,
         out: &mut Band,
     ) {
-        for other in Bands::one(band).spread_vertically(1)[1] | Bands::one(band ^ 1) {
+        for other in (Bands::one(band).spread_vertically(1)[1] | Bands::one(band ^ 1)) & !self.held {
             self.hold(simd, plane, published, signal, other);
         }
         if !self.held.has(band) {

@@ -57,8 +57,9 @@ impl<'a> View<'a> {
 pub(super) struct Halo {
     /// A line for each offset in z, for each of a ring of bands.
     lines: Vec<Line>,
-    /// How far the offsets go.
+    /// How far the offsets go, and the last place in the ring, whose length is a power of two.
     reach: usize,
+    last: usize,
     /// The bands that have been taken in, and those of them that may not be empty.
     covered: u128,
     occupied: u128,
@@ -73,12 +74,6 @@ fn within(bands: Bands, reach: usize) -> u128 {
     (0..2 * reach + 1).fold(0, |all, layer| all | u128::from(bands.0) << (FIRST - 2 * reach + 2 * layer))
 }
 
-/// The first line of a band of the halo.
-#[inline(always)]
-fn start_of(band: usize, reach: usize) -> usize {
-    (band & ((SLAB + 4 * reach).next_power_of_two() - 1)) * (2 * reach + 1)
-}
-
 impl Halo {
     /// Starts on another chunk, whose slabs must then be covered upwards.
     pub fn reset(&mut self) {
@@ -89,7 +84,8 @@ impl Halo {
     #[inline(always)]
     pub fn cover<S: Simd>(&mut self, simd: S, around: &Around<'_>, signal: usize, bands: Bands, reach: usize) {
         if self.reach != reach {
-            (self.reach, self.lines) = (reach, vec![Line::default(); start_of(usize::MAX, reach) + 2 * reach + 1]);
+            let ring = (SLAB + 4 * reach).next_power_of_two();
+            (self.reach, self.last, self.lines) = (reach, ring - 1, vec![Line::default(); ring * (2 * reach + 1)]);
         }
         let missing = within(bands, reach) & !self.covered;
         self.covered |= missing;
@@ -136,7 +132,7 @@ impl Halo {
             }
             let number = FIRST + level * BANDS + band - BANDS;
             self.occupied |= u128::from(occupied.has(band)) << number;
-            let lines = &mut self.lines[start_of(number, reach)..][..2 * reach + 1];
+            let lines = &mut self.lines[(number & self.last) * (2 * reach + 1)..][..2 * reach + 1];
             lines[reach].set((middle[1], beyond[1]));
             // The sixteen rows that start some way into one of the three, and end in the next.
             macro_rules! rows_from {
@@ -165,7 +161,7 @@ impl Halo {
     /// For a covered band, the lines `y` above it, from `reach` north to south.
     #[inline(always)]
     pub fn layer(&self, band: usize, y: isize, reach: usize) -> &[Line] {
-        let middle = start_of((FIRST + band).wrapping_add_signed(2 * y), self.reach) + self.reach;
+        let middle = ((FIRST + band).wrapping_add_signed(2 * y) & self.last) * (2 * self.reach + 1) + self.reach;
         &self.lines[middle - reach..][..2 * reach + 1]
     }
 }

@@ -11,6 +11,7 @@
 //!
 //! A chunk writes only its own cells, and reads of its neighbours only what they were before the tick.
 
+mod ambient;
 mod burn;
 mod classify;
 mod drafts;
@@ -32,7 +33,8 @@ mod slab;
 mod spread;
 mod worker;
 
-pub(crate) use classify::{Classifier, Site};
+pub(crate) use ambient::Site;
+pub(crate) use classify::Classifier;
 use emberfield_layout::{ChunkMap, EDGE, ROWS};
 use emberfield_scheduler::{COLOURS, Scheduler, colour};
 pub(crate) use faces::FACE_STEPS;
@@ -115,7 +117,7 @@ impl<'a> Pass<'a> {
 
     #[inline(always)]
     fn site(&self, slot: u32) -> Site<'a> {
-        Site { tables: self.tables, position: self.map.position(slot), rain_wet: self.rain_wet }
+        Site::new(self.tables, self.map.position(slot), self.rain_wet)
     }
 }
 

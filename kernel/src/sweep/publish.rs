@@ -37,9 +37,8 @@ struct Sent {
 
 impl Sent {
     #[inline(always)]
-    fn set<S: Simd>(&mut self, simd: S, band: usize, sources: Option<Lanes<S>>, reach: usize) {
-        self.live
-            .replace(band, if let Some(cells) = sources { stir_of(simd, band, cells, reach) } else { Stir::default() });
+    fn set<S: Simd>(&mut self, band: usize, sources: Option<Lanes<S>>, reach: usize) {
+        self.live.replace(band, if let Some(cells) = sources { stir_of(band, cells, reach) } else { Stir::default() });
         if let Some(sources) = sources {
             let mask = &mut self.masks.get_or_insert_with(no_masks)[band];
             prefetch(mask, 3);
@@ -147,13 +146,13 @@ impl Published {
                     true => conditions.select(simd, sets, signal.source),
                     false => None,
                 };
-                sent.set(simd, band, sources, program.reach);
+                sent.set(band, sources, program.reach);
                 if let (Some(sources), Some(channel)) = (sources, flow) {
                     let sides = &conditions.level_sides[channel as usize - 1];
                     show_faces(simd, (chunk, channel, band), sources, sides, sent.faces.get_or_insert_with(Faces::new));
                 }
             }
-            self.sent[program.signals.len()].set(simd, band, load(simd, &sets[set::WALL].0).if_any(), program.reach);
+            self.sent[program.signals.len()].set(band, load(simd, &sets[set::WALL].0).if_any(), program.reach);
         });
     }
 

@@ -1,16 +1,19 @@
 //! A slab's tick after its heat has moved: the rules in order, what materials hold, burning, and
 //! changes of material. Every condition that it reads is that of the previous tick, so no quantity waits for another.
 
-use emberfield_layout::{Band, Bands, Channel, Chunk, Mask, ROWS};
+use emberfield_layout::{Band, Bands, Channel, Chunk, Mask};
 
 use super::Pass;
+use super::ambient::Site;
 use super::burn::burn_and_turn;
-use super::classify::{Classifier, Site, stir_of};
+use super::classify::{Classifier, stir_of};
 use super::drafts::Drafts;
 use super::effects::{self, Heating, Targets};
 use super::facts::Facts;
+use super::halo::Around;
 use super::heat::Thermal;
-use super::signals::{Receiver, Senders};
+use super::mail::Bundle;
+use super::signals::Receiver;
 use super::slab::Slab;
 use crate::cells::Stir;
 use crate::event::Turned;
@@ -66,7 +69,9 @@ pub(crate) struct Changes {
 pub(crate) struct Reagents<'a> {
     pub pass: &'a Pass<'a>,
     pub site: Site<'a>,
-    pub senders: Senders<'a>,
+    pub around: &'a Around<'a>,
+    /// What bodies send to it.
+    pub bodies: &'a [Bundle],
 }
 
 impl Reactor {
@@ -98,23 +103,30 @@ impl Reactor {
         (classifier, thermal): (&mut Classifier, &mut Thermal),
     ) -> Stir {
         apart!(simd, self.choose_targets(simd, facts, slab));
-        self.receiver.gather(simd, &with.senders, chunk, &mut self.wanted);
-        self.receiver.keep_top(simd, &with.senders, chunk, slab);
-        let (mut stir, reach, mut next) = (Stir::default(), with.pass.tables.program.reach, 0);
+        self.receiver.gather(simd, with, chunk, &mut self.wanted);
+        self.receiver.keep_top(simd, with, chunk, slab);
+        let (mut stir, &Program { reach, fades, .. }, mut next) = (Stir::default(), &with.pass.tables.program, 0);
         for &channel in &Channel::ALL[..4] {
-            self.drafts.in_place = if channel == Channel::Heat { facts.warm & !facts.inert } else { Bands::NONE };
+            let (is_heat, holds) = (channel == Channel::Heat, classifier.palette.holds[channel as usize]);
+            self.drafts.in_place = if is_heat { facts.warm & !facts.inert } else { Bands::NONE };
+            if !is_heat {
+                let (plane, fade) = (&chunk[channel], fades[channel as usize]);
+                let fading = if fade > 0 { slab & plane.used() } else { Bands::NONE };
+                self.drafts.start(simd, plane, if holds { slab } else { fading }, fade);
+            }
             while self.tasks.get(next).is_some_and(|task| task.step.channel == channel) {
-                self.apply(simd, with, next, (chunk, facts), (classifier, thermal));
+                self.apply(simd, with, next, chunk, (classifier, thermal));
                 next += 1;
             }
-            if classifier.palette.holds[channel as usize] {
-                apart!(simd, self.hold(simd, with.site, (chunk, facts, slab), channel, classifier));
+            if is_heat && holds {
+                apart!(simd, self.hold_heat(simd, with.site, (chunk, facts, slab), classifier));
             }
-            stir.merge(self.drafts.commit(simd, &mut chunk[channel], reach, &mut self.wanted));
+            let held = (&chunk.materials, (holds && !is_heat).then_some(&classifier.palette.held[channel as usize]));
+            stir.merge(self.drafts.commit(simd, &mut chunk.planes[channel as usize], held, reach, &mut self.wanted));
         }
         for band in slab {
             if let Some(turned) = burn_and_turn(simd, with, (chunk, facts, band), classifier, &mut self.outcome) {
-                stir.merge(stir_of(simd, band, turned, reach));
+                stir.merge(stir_of(band, turned, reach));
             }
         }
         stir
@@ -124,6 +136,7 @@ impl Reactor {
     #[inline(always)]
     fn choose_targets<S: Simd>(&mut self, simd: S, facts: &Facts, slab: Bands) {
         self.tasks.iter_mut().for_each(|task| task.chosen = Bands::NONE);
+        self.receiver.start_slab();
         for band in slab {
             let (conditions, sets) = (&facts.conditions.get(band)[0], facts.sets.get(band));
             for (Task { step, possible, chosen }, targets) in self.tasks.iter_mut().zip(&mut self.targets) {
@@ -139,13 +152,14 @@ impl Reactor {
                 if step.channel == Channel::Heat {
                     cells &= !(load(simd, &sets[set::HOLDS_HEAT].0) | conditions.protected(simd));
                 }
-                cells.store(&mut targets[band].0);
-                chosen.0 |= u64::from(cells.any()) << band;
+                if cells.any() {
+                    cells.store(&mut targets[band].0);
+                    *chosen |= Bands::one(band);
+                    if let Some(signal) = step.signal() {
+                        self.receiver.ask(signal, band, cells);
+                    }
+                }
             }
-        }
-        self.receiver.start_slab();
-        for task in &self.tasks {
-            task.step.signal().into_iter().for_each(|signal| self.receiver.ask(signal, task.chosen));
         }
     }
 
@@ -156,7 +170,7 @@ impl Reactor {
         simd: S,
         with: &Reagents<'_>,
         number: usize,
-        (chunk, facts): (&mut Chunk, &Facts),
+        chunk: &mut Chunk,
         (classifier, thermal): (&mut Classifier, &mut Thermal),
     ) {
         let Self { receiver, tasks, targets, wanted, outcome, drafts, weights } = self;
@@ -201,16 +215,16 @@ impl Reactor {
                 effects::add_level::<S, true>(simd, levels, targets!(band, cells), gain, bound);
             }),
             Effect::Add { gain, bound, .. } if step.channel != Channel::Heat => for_bands!(|band, cells| {
-                let everything = step.reach == Reach::Own && !(!cells & &facts.sets.get(band)[set::LOADED].0).any();
-                let targets = if everything { Targets::Everything } else { targets!(band, cells) };
-                effects::add_level::<S, false>(simd, drafts.of(&mut chunk[step.channel], band), targets, gain, bound);
+                let levels = drafts.of(&mut chunk[step.channel], band);
+                effects::add_level::<S, false>(simd, levels, targets!(band, cells), gain, bound);
             }),
             Effect::Add { gain, rises, bound } => for_bands!(|band, cells| {
                 let (response, dither) = (thermal.response(simd, chunk, band, &classifier.palette), with.pass.dither);
                 let (is_awake, mut cells) = (drafts.in_place.has(band), cells);
                 let heat = drafts.of(&mut chunk[Channel::Heat], band);
+                classifier.ambient.enter(simd, with.site, band);
                 while cells.any() {
-                    let (ambient, alike) = classifier.alike(simd, with.site, band, cells);
+                    let (ambient, alike) = classifier.ambient.alike(simd, cells);
                     // Weather moves a cell's heat only back to ambient, or the whole surface would stay awake.
                     let bound = if step.reach == Reach::Weather { 0 } else { units::offset(bound, ambient) };
                     let (targets, heating) = (targets!(band, alike), Heating { gain, bound, response, dither });
@@ -228,32 +242,21 @@ impl Reactor {
         }
     }
 
-    /// Gives cells what their materials hold of one quantity.
+    /// Gives cells the temperatures that their materials hold.
     #[inline(always)]
-    fn hold<S: Simd>(
+    fn hold_heat<S: Simd>(
         &mut self,
         simd: S,
         site: Site<'_>,
         (chunk, facts, slab): (&mut Chunk, &Facts, Bands),
-        channel: Channel,
         classifier: &mut Classifier,
     ) {
         for band in slab {
-            let holds_heat = load(simd, &facts.sets.get(band)[set::HOLDS_HEAT].0);
-            if channel == Channel::Heat && !holds_heat.any() {
-                continue;
-            }
-            let held = &classifier.palette.held[channel as usize];
-            expand(simd, &chunk.materials, band, [held], [&mut classifier.looked_up]);
-            let values = self.drafts.of(&mut chunk[channel], band);
-            if channel == Channel::Heat {
-                classifier.enter(simd, site, band);
-                effects::hold_heat(simd, values, holds_heat, &classifier.looked_up, &classifier.ambient);
-            } else {
-                for row in 0..ROWS {
-                    load(simd, &values.0[row]).max(&classifier.looked_up.0[row]).store(&mut values.0[row]);
-                }
-            }
+            let Some(cells) = load(simd, &facts.sets.get(band)[set::HOLDS_HEAT].0).if_any() else { continue };
+            classifier.ambient.enter(simd, site, band);
+            let held = classifier.palette.held[0].of(simd, &chunk.materials, band, &mut classifier.looked_up);
+            let heat = self.drafts.of(&mut chunk.planes[Channel::Heat as usize], band);
+            effects::hold_heat(simd, heat, cells, held, &classifier.ambient);
         }
     }
 }

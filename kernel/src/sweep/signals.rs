@@ -1,12 +1,14 @@
 //! What each cell of a slab receives of each signal, from cells and from bodies. A signal is gathered once, in the
 //! bands where any rule has targets for it.
 
-use emberfield_layout::{Band, Bands, Chunk, ChunkPos, Mask, Plane, ROWS};
+use emberfield_layout::{Band, Bands, Chunk, Mask, Plane, ROWS};
 
+use super::ambient::Site;
 use super::faces::{Boundary, FACE_STEPS};
 use super::flow::Flow;
 use super::halo::{Around, Halo};
-use super::mail::{Bundle, Mail, Outbox, Parcel};
+use super::mail::{Outbox, Parcel};
+use super::react::Reagents;
 use super::slab::{Slab, TOPS};
 use super::spread::Adder;
 use crate::simd::*;
@@ -31,18 +33,10 @@ pub(crate) struct Receiver {
     /// For each signal, the bands of the slab in hand that ask for it, and those of them that it reaches.
     asking: Vec<Bands>,
     reaching: Vec<Bands>,
+    /// For each signal, the cells of those bands that it might act on.
+    listeners: Vec<Slab<Mask>>,
     /// The signals that any band asks for.
     asked: u64,
-}
-
-/// Where a chunk's signals come from.
-pub(crate) struct Senders<'a> {
-    pub tables: &'a Tables,
-    pub position: ChunkPos,
-    pub around: &'a Around<'a>,
-    /// What bodies send to the chunk.
-    pub bodies: &'a [Bundle],
-    pub mail: &'a Mail,
 }
 
 impl Receiver {
@@ -56,6 +50,7 @@ impl Receiver {
         let signals = tables.program.signals.len();
         if self.received.len() < signals {
             self.received.resize_with(signals, Slab::default);
+            self.listeners.resize_with(signals, Slab::default);
             self.asking.resize(signals, Bands::NONE);
             self.reaching.resize(signals, Bands::NONE);
             self.halos.resize_with(signals, Halo::default);
@@ -99,30 +94,32 @@ impl Receiver {
         }
     }
 
-    /// Has a signal gathered for some bands of the slab.
+    /// Has a signal gathered for some cells of a band of the slab.
     #[inline(always)]
-    pub fn ask(&mut self, signal: usize, bands: Bands) {
-        self.asking[signal] |= bands;
-        self.asked |= u64::from(bands.some()) << signal;
+    pub fn ask<S: Simd>(&mut self, signal: usize, band: usize, cells: Lanes<S>) {
+        let (listeners, asking) = (&mut self.listeners[signal][band].0, &mut self.asking[signal]);
+        if asking.has(band) { cells | &*listeners } else { cells }.store(listeners);
+        *asking |= Bands::one(band);
+        self.asked |= 1 << signal;
     }
 
     /// Gathers all that has been asked for. Slabs must be gathered upwards, each before any of it is written.
     #[inline(always)]
-    pub fn gather<S: Simd>(&mut self, simd: S, senders: &Senders<'_>, chunk: &Chunk, wanted: &mut Wanted) {
-        let signals = &senders.tables.program.signals;
+    pub fn gather<S: Simd>(&mut self, simd: S, with: &Reagents<'_>, chunk: &Chunk, wanted: &mut Wanted) {
+        let signals = &with.site.tables.program.signals;
         for signal in Bands(self.asked) {
             let bands = self.asking[signal] & self.within_reach[signal][0];
             match &signals[signal].kind {
                 _ if !bands.some() => {}
                 &SignalKind::Flow(channel) => {
-                    apart!(simd, self.gather_flow(simd, senders.around, (&chunk[channel], signal), bands, wanted));
+                    apart!(simd, self.gather_flow(simd, with.around, (&chunk[channel], signal), bands, wanted));
                 }
                 SignalKind::Spread(spread) => {
-                    apart!(simd, self.gather_spread(simd, senders, (spread, signal), bands, wanted));
+                    apart!(simd, self.gather_spread(simd, with, (spread, signal), bands, wanted));
                 }
             }
         }
-        for (outbox, sent) in senders.mail.open(senders.bodies) {
+        for (outbox, sent) in with.pass.mail.open(with.bodies) {
             let (signal, band) = (usize::from(sent.signal), usize::from(sent.band));
             if self.asking[signal].has(band) {
                 let (received, reached) = &mut self.received[signal][band];
@@ -143,10 +140,10 @@ impl Receiver {
 
     /// Keeps what the top layer of a slab conducts, for the next slab. Must be called before any of it is written.
     #[inline(always)]
-    pub fn keep_top<S: Simd>(&mut self, simd: S, senders: &Senders<'_>, chunk: &Chunk, slab: Bands) {
-        let Some(published) = senders.around[MIDDLE] else { return };
+    pub fn keep_top<S: Simd>(&mut self, simd: S, with: &Reagents<'_>, chunk: &Chunk, slab: Bands) {
+        let Some(published) = with.around[MIDDLE] else { return };
         for signal in Bands(published.signals) {
-            if let SignalKind::Flow(channel) = senders.tables.program.signals[signal].kind {
+            if let SignalKind::Flow(channel) = with.site.tables.program.signals[signal].kind {
                 for band in slab & TOPS & published.live(signal) {
                     self.flows[signal].get_or_insert_default().hold(simd, &chunk[channel], published, signal, band);
                 }
@@ -184,12 +181,12 @@ impl Receiver {
     fn gather_spread<S: Simd>(
         &mut self,
         simd: S,
-        senders: &Senders<'_>,
+        with: &Reagents<'_>,
         (spread, signal): (&Spread, usize),
         bands: Bands,
         wanted: &mut Wanted,
     ) {
-        let Senders { tables, position, around, .. } = *senders;
+        let Reagents { site: Site { tables, position, .. }, around, .. } = *with;
         let (sources, Program { signals, reach, .. }) = (&mut self.halos[signal], &tables.program);
         sources.cover(simd, around, signal, bands, *reach);
         let shieldable = spread.stencils[0].shieldable;
@@ -208,7 +205,10 @@ impl Receiver {
                 }
                 let sums = if zone.is_some() { &mut self.in_zone } else { &mut *received };
                 // Every stencil has the same taps, so all reach the same cells.
-                let Some(reaches) = self.adder.sum(simd, stencil, halos, band, sums) else { break };
+                let Some(reaches) = self.adder.sum(simd, stencil, halos, (band, &self.listeners[signal][band]), sums)
+                else {
+                    break;
+                };
                 reaches.store(&mut reached.0);
                 self.reaching[signal].set(band, true);
                 if let Some(cells) = cells {

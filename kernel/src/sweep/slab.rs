@@ -8,7 +8,7 @@ use emberfield_layout::{BANDS, Bands};
 /// Bands in a slab.
 pub(super) const SLAB: usize = 8;
 /// The top layer of every slab.
-pub(super) const TOPS: Bands = Bands(0xc0c0_c0c0_c0c0_c0c0);
+pub(super) const TOPS: Bands = Bands((u64::MAX / ((1 << SLAB) - 1)) * (0b11 << (SLAB - 2)));
 
 /// The lowest slab that has any of `bands`, if there are any: those of them that it has.
 #[inline(always)]

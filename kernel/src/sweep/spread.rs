@@ -8,7 +8,6 @@ use std::cell::Cell;
 
 use emberfield_layout::{Band, Mask};
 
-use super::faces::FACE_STEPS;
 use super::halo::Halo;
 use crate::simd::*;
 use crate::tables::{Circuit, Stencil};
@@ -22,14 +21,14 @@ pub(super) struct Adder {
 }
 
 impl Adder {
-    /// Writes the total weight at each cell, unless it is zero at all of them. Returns the cells that a source reaches.
+    /// Writes the total weight at some `cells`, and zero at the rest, unless no source reaches any. Returns those reached.
     #[inline(always)]
     pub fn sum<S: Simd>(
         &mut self,
         simd: S,
         stencil: &Stencil,
         (sources, walls): (&Halo, Option<&Halo>),
-        band: usize,
+        (band, cells): (usize, &Mask),
         out: &mut Band,
     ) -> Option<Lanes<S>> {
         let Stencil { reach, shieldable, ref circuit, .. } = *stencil;
@@ -45,22 +44,16 @@ impl Adder {
             (1, None) => trace(simd, (sources, None, band), 1, wires, &mut [Mask::NONE; 27]),
             (1, Some(_)) => trace(simd, (sources, walls, band), 1, wires, &mut [Mask::NONE; 27]),
             _ => trace(simd, (sources, walls, band), reach, wires, &mut self.through),
-        }
-        .if_any()?;
-        add_apart(simd, circuit, wires, out);
+        };
+        let reached = (reached & &cells.0).if_any()?;
+        apart!(simd, add(simd, circuit, wires, cells, out));
         Some(reached)
     }
 }
 
-/// In its caller, the loop over the gates would be short of registers.
-#[inline(never)]
-fn add_apart<S: Simd>(simd: S, circuit: &Circuit, wires: &mut [Mask], out: &mut Band) {
-    apart!(simd, add(simd, circuit, wires, out));
-}
-
 /// Runs a circuit on `wires`, whose number is a power of two.
 #[inline(always)]
-fn add<S: Simd>(simd: S, circuit: &Circuit, wires: &mut [Mask], out: &mut Band) {
+fn add<S: Simd>(simd: S, circuit: &Circuit, wires: &mut [Mask], cells: &Mask, out: &mut Band) {
     let last = wires.len() - 1;
     let wires = Cell::from_mut(&mut wires[..=last]).as_slice_of_cells();
     macro_rules! on {
@@ -76,13 +69,13 @@ fn add<S: Simd>(simd: S, circuit: &Circuit, wires: &mut [Mask], out: &mut Band) 
     let ((low, high), unit) = (circuit.total.split_at(8), splat(simd, 1 << circuit.shift));
     to_numbers(
         #[inline(always)]
-        |bit| on!(low[bit]),
+        |bit| on!(low[bit]) & &cells.0,
         #[inline(always)]
         |row, low| (low * unit).store(&mut out.0[row]),
     );
     // It takes many sources at once to fill a byte.
     for (bit, &wire) in (8..).zip(high) {
-        if let Some(cells) = on!(wire).if_any() {
+        if let Some(cells) = (on!(wire) & &cells.0).if_any() {
             let (mut cells, worth) = (RowsOf::new(cells), unit << bit);
             for row in &mut out.0 {
                 ((cells.next() & worth) + &*row).store(row);
@@ -102,11 +95,14 @@ fn place(reach: usize, x: isize, y: isize, z: isize) -> usize {
 #[inline(always)]
 fn touch<S: Simd>(simd: S, sources: &Halo, band: usize, hits: &mut [Mask]) -> Lanes<S> {
     let (hits, mut reached) = (&mut hits[..27], splat(simd, 0));
-    for [x, y, z] in FACE_STEPS {
-        let hit = sources.layer(band, y as isize, 1)[(z + 1) as usize].east_by(simd, x as isize);
-        hit.store(&mut hits[place(1, x as isize, y as isize, z as isize)].0);
-        reached |= hit;
+    macro_rules! faces {
+        ($([$x:literal, $y:literal, $z:literal])*) => {$(
+            let hit = sources.layer(band, $y, 1)[1_usize.wrapping_add_signed($z)].east_by(simd, $x);
+            hit.store(&mut hits[place(1, $x, $y, $z)].0);
+            reached |= hit;
+        )*};
     }
+    faces!([-1, 0, 0] [1, 0, 0] [0, 0, -1] [0, 0, 1] [0, -1, 0] [0, 1, 0]);
     reached
 }
 

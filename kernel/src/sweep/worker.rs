@@ -4,16 +4,15 @@ use emberfield_layout::{Bands, Channel, Chunk};
 use emberfield_scheduler::{Others, colour};
 
 use super::Pass;
-use super::classify::{Classifier, LEVELS, Site};
+use super::ambient::Site;
+use super::classify::{Classifier, LEVELS};
 use super::faces::{Boundary, FACE_STEPS, Faces, touching};
 use super::facts::{Edges, Facts};
 use super::halo::Around;
 use super::heat::{Diffusion, Neighbour, is_steep};
 use super::publish::Published;
 use super::react::{Changes, Reactor, Reagents};
-use super::signals::Senders;
 use super::slab::first_slab;
-
 use crate::cells::{Contents, Slot, Stir};
 use crate::simd::*;
 use crate::{State, States};
@@ -68,7 +67,6 @@ impl Worker {
             }
             let site = pass.site(number);
             dispatch!(pass.level, simd => for band in facts.needed & !facts.known {
-                self.classifier.enter(simd, site, band);
                 update(simd, &mut self.classifier, site, chunk, band, facts);
             });
         }
@@ -157,9 +155,7 @@ impl Worker {
         diffusion.start(chunk, conducting);
         // What was warm has moved, and what is warm afterwards will.
         let (mut stir, steep) = (facts.unsettled, conducting.some() && is_steep(facts));
-        let senders =
-            Senders { tables: pass.tables, position: site.position, around: &around, bodies: &bodies, mail: pass.mail };
-        let (with, dither) = (Reagents { pass, site, senders }, pass.dither);
+        let (with, dither) = (Reagents { pass, site, around: &around, bodies: &bodies }, pass.dither);
         // The bands that have yet to be swept.
         let mut left = conducting | bands & (facts.warm | reacting);
         reactor.wanted.clear();
@@ -190,9 +186,6 @@ impl Worker {
             }
             for band in slab {
                 reactor.wanted.fetch_some();
-                if !facts.plain {
-                    classifier.enter(simd, site, band);
-                }
                 let changed = update(simd, classifier, site, chunk, band, facts);
                 reactor.outcome.changes.looks |= !(changed & States::VISIBLE).is_empty();
                 if !program.signals.is_empty() && !facts.upcoming_bands.has(band) {

@@ -23,7 +23,8 @@ pub struct Program {
     pub reach: usize,
     /// The states on which it depends who sends a signal.
     pub(crate) signalled_states: States,
-    /// The steps that act on cells, for each quantity.
+    /// For each quantity, what the first steps take from every cell, and the other steps that act on cells.
+    pub(crate) fades: [Level; 4],
     pub(crate) on_cells: [Vec<Step>; 4],
     /// The sources of the steps that act on cells unprompted.
     pub(crate) unprompted: Vec<Match>,
@@ -184,6 +185,16 @@ impl Step {
         matches!(self.effect, Effect::Add { rises: false, .. }) && self.channel != Channel::Heat
     }
 
+    /// Whether it drains, and stops only at zero.
+    fn empties(&self) -> bool {
+        self.drains() && matches!(self.effect, Effect::Add { bound: 0, .. })
+    }
+
+    /// Whether it empties every cell alike.
+    fn is_fade(&self) -> bool {
+        self.empties() && self.reach == Reach::Own && [self.from, self.to] == [Match::ANYTHING; 2]
+    }
+
     /// Whether it can change a dry subject that has nothing near it.
     pub(crate) fn is_unprompted(&self) -> bool {
         matches!(self.reach, Reach::Own | Reach::Weather) && !self.drains()
@@ -241,7 +252,14 @@ impl Program {
         }
         let mut program = compiler.program;
         for step in program.steps.iter().filter(|step| step.acts_on_cells()) {
-            program.on_cells[step.channel as usize].push(*step);
+            let (fade, steps) =
+                (&mut program.fades[step.channel as usize], &mut program.on_cells[step.channel as usize]);
+            // Steps that drain toward zero give the same result in any order.
+            if step.is_fade() && steps.iter().all(Step::empties) {
+                *fade = FULL - step.next_level(FULL - *fade, FULL_WEIGHT);
+            } else {
+                steps.push(*step);
+            }
             program.unprompted.extend(step.is_unprompted().then_some(step.from));
         }
         Ok(program)

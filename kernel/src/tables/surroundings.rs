@@ -112,6 +112,12 @@ impl Surroundings {
         ((heat + 32768.5) as i32 - 32768).clamp(ABSOLUTE_ZERO.into(), (*OFFSETS.end()).into()) as Heat
     }
 
+    /// The same for a band of a chunk.
+    #[inline]
+    pub(crate) fn ambient_at_band(&self, chunk: ChunkPos, band: usize) -> Heat {
+        self.ambient_at_height(chunk.origin()[1] + band as i32 / 2)
+    }
+
     /// A cell's ambient temperature.
     #[inline]
     pub fn ambient(&self, cell: CellPos) -> Heat {

@@ -79,7 +79,7 @@ impl Frame {
         let (chunk, mut classifier) = (self.chunks.get(position).unwrap_or(void), Classifier::default());
         classifier.palette.prepare(chunk.materials.palette(), &self.tables, 0, crate::tables::Dither::at(0));
         let exposed = self.sky.is_wet().then(|| self.sky.exposed(position, self.chunks.column(position)));
-        View { chunk, site: Site { tables: &self.tables, position, rain_wet: self.sky.is_wet() }, exposed, classifier }
+        View { chunk, site: Site::new(&self.tables, position, self.sky.is_wet()), exposed, classifier }
     }
 }
 

@@ -135,7 +135,9 @@ impl World {
             Command::Remove(remove) => self.run_remove(remove).map(done),
             Command::Set(settings) => self.run_set(settings).map(done),
             Command::Spawn(body) => self.run_spawn(body).map(Reply::Body),
-            Command::Despawn { body } => self.resolve_body(body).map(|body| self.bodies_mut().remove(body)).map(done),
+            Command::Despawn { body } => {
+                self.resolve_body(body).map(|body| self.bodies_to_alter(body).remove(body)).map(done)
+            }
             Command::SetBody(body) => self.run_set_body(body).map(done),
             Command::Move { body, to } => self.run_move(&[self.resolve_body(body)?], &[*to]).map(done),
             Command::MoveBodies { bodies, to } => self.run_move(bodies, to).map(done),

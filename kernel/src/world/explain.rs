@@ -121,7 +121,8 @@ impl World {
             .filter(|body| body.states.has(State::Burning))
             .map(|body| units::cell_of(body.position));
         let mut fires = burning.chain(bodies).filter(|&other| in_reach(other)).peekable();
+        let is_wall = |cell| self.tables.traits(self.cells.material(cell)).wall;
         fires.peek().is_some()
-            && fires.all(|fire| Sight::default().is_shielded((&self.cells, &[]), &self.tables, cell, fire))
+            && fires.all(|fire| Sight::default().is_shielded((&self.cells, &self.tables), [cell, fire], is_wall))
     }
 }

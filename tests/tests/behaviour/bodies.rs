@@ -222,6 +222,35 @@ fn a_body_that_holds_nothing_takes_the_states_of_each_place_that_it_is_moved_to(
 }
 
 #[test]
+fn a_body_that_was_long_idle_notices_any_change_to_itself() {
+    let idle = || {
+        let mut world = air([16, 4, 4], "");
+        world.place([0, 1, 1], "lava");
+        let bodies = [("wood", 4.5), ("stone", 1.5), ("cloth", 12.0), ("cloth", 13.2)];
+        let bodies = bodies.map(|(material, x)| world.ball(material, [x, 1.5, 1.5]));
+        world.settle(5);
+        (world, bodies)
+    };
+    let burns = |world: &mut World, body| world.until(10 * SECOND, |world| world.is(body, Burning)).is_some();
+
+    let (mut world, [far, ..]) = idle();
+    world.command(json!({ "do": "set_body", "body": far, "radius": 3.4 }));
+    assert!(burns(&mut world, far));
+
+    let (mut world, [_, rock, ..]) = idle();
+    world.command(json!({ "do": "set_body", "body": rock, "material": "wood" }));
+    assert!(burns(&mut world, rock));
+
+    let (mut world, [.., lit, beside]) = idle();
+    world.ignite(lit).unwrap();
+    let alight = world.snapshot();
+    assert!(burns(&mut world, beside));
+    world.settle(300);
+    world.restore(&alight);
+    assert!(burns(&mut world, beside));
+}
+
+#[test]
 fn a_resting_body_notices_a_change_to_the_cells_round_it() {
     let mut world = air([4, 4, 4], "");
     let walker = world.ball("flesh", [2.0; 3]);

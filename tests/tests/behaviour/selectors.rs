@@ -161,3 +161,19 @@ fn a_source_that_melts_conducts_the_level_that_it_had_before_at_any_height() {
         assert_near(world.cell([1, y + 1, 1]).charge, 0.4, 0.001);
     }
 }
+
+#[test]
+fn a_rule_that_drains_everything_keeps_its_place_among_the_others() {
+    let all = "add = { poison = -4 }";
+    let some = "from = { material = 'source' }, add = { poison = -20 }, up_to = 0.5";
+    let feeds = "from = { material = 'source' }, add = { poison = 20 }";
+    for ([first, second], expected) in
+        [([all, all], 0.6), ([all, some], 0.5), ([some, all], 0.3), ([all, feeds], 1.0), ([feeds, all], 0.8)]
+    {
+        let mut world = under("", first);
+        world.define(&format!("rule = {{ id = 'next', {second} }}")).unwrap();
+        world.command(json!({ "do": "fill", "from": SOURCE, "to": SOURCE, "material": "source", "poison": 1 }));
+        world.step();
+        assert_near(world.cell(SOURCE).poison, expected, 1e-9);
+    }
+}
