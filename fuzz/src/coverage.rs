@@ -20,6 +20,10 @@ pub enum Feature {
     Rain,
     /// There was a body.
     Bodies,
+    /// The rules heated one, on a tick that the reference model checked.
+    HeatedBody,
+    /// A storm's lightning struck, on such a tick.
+    Lightning,
     /// A blast went off.
     Blast,
     /// No chunk was awake after a tick that swept some.

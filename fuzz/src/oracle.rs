@@ -1,4 +1,4 @@
-//! What the plain run is held against: the reference model for its cells and states, and a client that
+//! What the plain run is held against: the reference model for its cells, bodies and states, and a client that
 //! knows only deltas and `changed_chunks`.
 
 use emberfield::spec::{self, Ticks};
@@ -87,31 +87,27 @@ impl Oracle {
         if applied.iter().any(delays) {
             self.delayed_until = Some(world.tick() + LONGEST_DELAY);
         }
-        let (before, blasts, near_bodies) = (self.model.clone(), world.blast_counters(), reach_of_bodies(world));
+        let (before, blasts) = (self.model.clone(), world.blast_counters());
         let delayed = self.delayed_until >= Some(world.tick());
         world.step();
         self.model.step();
 
-        let struck = |kind: &EventKind| matches!(kind, EventKind::Lightning { .. } | EventKind::Impact { .. });
+        let happened = |is_it: fn(&EventKind) -> bool| world.events().iter().any(|event| is_it(&event.kind));
         let unmodelled = delayed
             || blasts.waiting_cells > 0
             || world.blast_counters().exploded > blasts.exploded
-            || world.events().iter().any(|event| struck(&event.kind));
-        if !unmodelled {
+            || happened(|kind| matches!(kind, EventKind::Impact { .. }));
+        if unmodelled {
+            self.model = Model::of(world, self.extent);
+        } else {
+            let struck = applied.is_empty() && happened(|kind| matches!(kind, EventKind::Lightning { .. }));
+            let kindled = before.bodies().iter().zip(self.model.bodies()).any(|(was, now)| now.heat > was.heat.max(0));
             self.coverage.modelled_ticks += 1;
             self.coverage.saw(Feature::AcrossChunks, self.changed_across_chunks(&before));
+            self.coverage.saw(Feature::Lightning, struck);
+            self.coverage.saw(Feature::HeatedBody, kindled);
         }
-        if unmodelled || self.model.cell_hash() != world.cell_hash() {
-            let is_modelled = |at: &CellPos| !unmodelled && !near_bodies.iter().any(|cells| cells.contains(*at));
-            if let Some(at) = self.model.differences(world).find(is_modelled) {
-                let (was, got, expected) = (before.cell(at), Cell::of(world, at), self.model.cell(at));
-                return Err(format!("{at:?} went from {was:?} to {got:?}, but the model says {expected:?}"));
-            }
-            self.model = Model::of(world, self.extent);
-            if self.model.cell_hash() != world.cell_hash() {
-                return Err("the hash is not that of the cells".to_owned());
-            }
-        }
+        self.compare(world, &before)?;
 
         let states = self.client.follow(world)?;
         for (index, ((at, expected), &got)) in self.extent.cells().zip(self.model.states()).zip(&states).enumerate() {
@@ -123,6 +119,22 @@ impl Oracle {
         }
         self.note_features(world, states.into_iter().fold(States::NONE, |all, states| all | states));
         Ok(())
+    }
+
+    /// Says how a world differs from the model, which was `before` a tick ago.
+    fn compare(&self, world: &World, before: &Model) -> Result<(), String> {
+        let bodies: Vec<_> = world.raw_bodies().collect();
+        let mut places = 0..bodies.len().max(self.model.bodies().len());
+        if let Some(place) = places.find(|&place| bodies.get(place) != self.model.bodies().get(place)) {
+            let [was, got, expected] = [before.bodies(), &bodies, self.model.bodies()].map(|bodies| bodies.get(place));
+            return Err(format!("a body went from {was:?} to {got:?}, but the model says {expected:?}"));
+        }
+        if self.model.cell_hash() == world.cell_hash() {
+            return Ok(());
+        }
+        let at = self.model.differences(world).next().ok_or("the hash is not that of the cells")?;
+        let (was, got, expected) = (before.cell(at), Cell::of(world, at), self.model.cell(at));
+        Err(format!("{at:?} went from {was:?} to {got:?}, but the model says {expected:?}"))
     }
 
     fn changed_across_chunks(&self, before: &Model) -> bool {
@@ -155,14 +167,4 @@ impl Oracle {
             coverage.saw(Feature::WidePalette, self.extent.chunks().any(|chunk| kinds(chunk).len() > 256));
         }
     }
-}
-
-/// The cells that each body could act on.
-fn reach_of_bodies(world: &World) -> Vec<CellBox> {
-    let (scale, reach) = (world.tables().scale, world.rules().settings.cell_reach);
-    let around = |body: emberfield::Body| {
-        let centre = spec::cell_of(body.position.map(|metres| scale.length(metres)));
-        CellBox::around(centre, (body.radius / scale.cell_size).ceil() as u32 + reach + 1)
-    };
-    world.bodies().filter_map(|id| world.body(id).ok()).map(around).collect()
 }

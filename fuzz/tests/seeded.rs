@@ -15,7 +15,9 @@ fn run(seeds: std::ops::Range<u64>, variants: impl Fn(u64) -> Vec<Variant>) -> C
 fn random_worlds_follow_the_reference_model() {
     use Feature::*;
     let coverage = run(1000..1048, |_| Vec::new());
-    for feature in [Fire, TimedFire, Charge, PhaseChange, AcrossChunks, Rain, Bodies, Blast, Sleep] {
+    for feature in
+        [Fire, TimedFire, Charge, PhaseChange, AcrossChunks, Rain, Bodies, HeatedBody, Lightning, Blast, Sleep]
+    {
         assert!(coverage.features.contains_key(&feature), "no case had {feature:?}");
     }
     assert!(coverage.modelled_ticks > coverage.ticks / 2);

@@ -65,6 +65,7 @@ pub use world::{Explanation, Phase, Stats, World, WorldDef};
 pub mod spec {
     pub use emberfield_layout::Channel;
 
+    pub use crate::bodies::{FINE, RawBody};
     pub use crate::cells::hash_of_cell;
     pub use crate::chance::{Chance, Lottery, Odds, Purpose};
     pub use crate::checks::{CheckTables, CheckTraits, LIT, smoke_stamp};

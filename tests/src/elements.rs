@@ -5,12 +5,16 @@ use emberfield::spec::{
 };
 use emberfield::{CellPos, State, States};
 
-use crate::{Cell, FACES, FUEL_SPENT, HEAT, Model, add};
+use crate::contact::Seen;
+use crate::{Body, Cell, FACES, FUEL_SPENT, HEAT, Model, add};
 
 impl Model {
-    pub(crate) fn next_cells(&self, states: &[States]) -> Vec<Cell> {
+    pub(crate) fn next_cells(&self, states: &[States], meetings: &[(&Body, &[Seen])]) -> Vec<Cell> {
         let (program, exposed, dither) = (&self.tables.program, self.exposed(), Dither::at(self.tick));
-        let signals: Vec<_> = program.signals.iter().map(|signal| self.received(signal, states)).collect();
+        let mut signals: Vec<_> = program.signals.iter().map(|signal| self.received(signal, states)).collect();
+        for (signal, received) in program.signals.iter().zip(&mut signals) {
+            meetings.iter().for_each(|&meeting| self.send(signal, meeting, received));
+        }
         let mut next = self.cells.clone();
         for (index, at, old) in self.loaded() {
             let (traits, states) = (self.traits(old), states[index]);
@@ -66,7 +70,7 @@ impl Model {
         heat + over_inertia(gain, traits, dither)
     }
 
-    /// What each cell gets of a signal: the summed weight of the sources, or the highest level that touches it.
+    /// What each cell gets of a signal from cells: the summed weight of the sources, or the highest level that touches it.
     fn received(&self, signal: &Signal, states: &[States]) -> Vec<i16> {
         let mut received = vec![0_i16; self.cells.len()];
         let sources = self.loaded().filter(|&(index, _, cell)| signal.source.accepts(self.traits(cell), states[index]));

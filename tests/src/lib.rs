@@ -1,10 +1,10 @@
-//! The reference model: what a tick does to cells, as a plain scalar program.
+//! The reference model: what a tick does to cells and bodies, as a plain scalar program.
 //!
 //! It has no chunks, threads or sleeping, and shares only the compiled tables with the kernel, which
 //! must give the same cells bit for bit. Read [`Model::step`] first.
 //!
-//! Commands, lightning, blasts and bodies are not modelled. After one of them has changed cells, take
-//! a new model from the world.
+//! Commands, blasts, projectiles and hooks that are closures are not modelled. After one of them has changed anything,
+//! take a new model from the world.
 //!
 //! ```
 //! use emberfield::{Rules, World};
@@ -22,12 +22,16 @@
 //! # Ok::<(), emberfield::Error>(())
 //! ```
 
+mod bodies;
 mod checks;
+mod contact;
 mod elements;
+mod lightning;
 mod states;
 
 use std::sync::Arc;
 
+pub use emberfield::spec::RawBody as Body;
 use emberfield::spec::{self, Chance, Channel, FULL_WEIGHT, Level, Purpose, Reach, Tables, Ticks, Traits};
 use emberfield::{CellBox, CellPos, MaterialId, State, States, World};
 
@@ -49,20 +53,26 @@ pub struct Cell {
 impl Cell {
     const VOID: Self = Self { material: MaterialId::VOID, values: [0; Channel::ALL.len()] };
 
+    fn is_solid(self) -> bool {
+        ![MaterialId::AIR, MaterialId::VOID].contains(&self.material)
+    }
+
     /// The cell that a world has at a position.
     pub fn of(world: &World, at: CellPos) -> Self {
         Self { material: world.material_at(at), values: world.raw_cell(at) }
     }
 }
 
-/// A box of cells with void round it.
+/// A box of cells with void round it, and the bodies in it.
 #[derive(Clone, Debug)]
 pub struct Model {
     tables: Arc<Tables>,
     seed: u64,
     tick: Ticks,
     extent: CellBox,
+    bounds: Option<CellBox>,
     cells: Vec<Cell>,
+    bodies: Vec<Body>,
     /// The wetness that every cell open to the sky shares.
     rain: Level,
     /// For each cell, whether the host has said that something unloaded is above it.
@@ -76,7 +86,7 @@ fn add(a: CellPos, b: [i32; 3]) -> CellPos {
 }
 
 impl Model {
-    /// A copy of a world, all of whose loaded cells are within `extent`.
+    /// A copy of a world, all of whose bodies and loaded cells are within `extent`.
     pub fn of(world: &World, extent: CellBox) -> Self {
         let most_primed = u64::from(world.rules().explosions.primed_explosives);
         Self {
@@ -85,6 +95,8 @@ impl Model {
             tick: world.tick(),
             extent,
             cells: extent.cells().map(|at| Cell::of(world, at)).collect(),
+            bounds: world.bounds(),
+            bodies: world.raw_bodies().collect(),
             rain: spec::level(world.rain_wetness()),
             roofed: extent.cells().map(|[x, y, z]| world.sky_height(x, z).is_some_and(|open| y < open)).collect(),
             spare_fuses: most_primed.saturating_sub(world.blast_counters().primed),
@@ -93,12 +105,16 @@ impl Model {
 
     /// Runs one tick.
     pub fn step(&mut self) {
+        self.storm();
+        let (states, seen): (_, Vec<_>) = (self.states(), self.bodies.iter().map(|body| self.seen_by(body)).collect());
+        let meetings: Vec<_> = self.bodies.iter().zip(seen.iter().map(Vec::as_slice)).collect();
+        let bodies = meetings.iter().filter_map(|&meeting| self.next_body(meeting, &states)).collect();
         if self.tables.rules.settings.ground_cells {
-            let states = self.states();
             let triggered = self.triggered(&states);
-            self.cells = self.next_cells(&states);
+            self.cells = self.next_cells(&states, &meetings);
             triggered.into_iter().for_each(|at| self.light(at));
         }
+        self.bodies = bodies;
         self.rain = self.next_rain();
         self.end_smoke();
         self.check_fires();
@@ -108,6 +124,11 @@ impl Model {
     /// The cell at a position.
     pub fn cell(&self, at: CellPos) -> Cell {
         self.index(at).map_or(Cell::VOID, |index| self.cells[index])
+    }
+
+    /// What [`World::raw_bodies`] must be.
+    pub fn bodies(&self) -> &[Body] {
+        &self.bodies
     }
 
     /// What [`World::cell_hash`] must be.

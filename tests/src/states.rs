@@ -1,33 +1,42 @@
 //! What follows from the cells as they are: which are open to the sky, and the states of each.
 
 use emberfield::spec::{ELECTRIFIED, Heat, LIT, POISONED, WET};
-use emberfield::{CellPos, MaterialId, State, States};
+use emberfield::{CellPos, State, States};
 
 use crate::{Cell, HEAT, Model};
 
 impl Model {
     /// The states of every cell of the box, along x, then z, then y.
     pub fn states(&self) -> Vec<States> {
-        let (tables, exposed) = (&self.tables, self.exposed());
-        let mut states = vec![States::NONE; self.cells.len()];
+        let (exposed, mut states) = (self.exposed(), vec![States::NONE; self.cells.len()]);
         for (index, at, cell) in self.loaded() {
-            let (traits, temperature) = (self.traits(cell), self.temperature(at, cell));
-            let [_, water, charge, poison, .., flame] = cell.values;
-            let wet = tables.allowed.has(State::Wet) && (water >= WET || exposed[index] && self.rain >= WET);
-            let timed = tables.checks.is_some();
-            let lit = if timed { flame == LIT } else { traits.flammable && !wet && temperature >= traits.ignition };
-            let own = States::NONE
-                .with(State::Burning, lit && !tables.surroundings.is_protected(at))
-                .with(State::Wet, wet)
-                .with(State::Frozen, wet && temperature <= tables.freezing)
-                .with(State::Electrified, charge >= ELECTRIFIED)
-                .with(State::Poisoned, poison >= POISONED)
-                .with(State::Smoking, timed && flame != 0 && flame != LIT)
-                .with(State::Hot, temperature > tables.hot_above)
-                .with(State::Cold, temperature < tables.cold_below);
-            states[index] = (own | traits.always) & tables.allowed;
+            states[index] = self.states_of(at, cell, exposed[index] && self.rain >= WET);
         }
         states
+    }
+
+    pub(crate) fn states_of(&self, at: CellPos, cell: Cell, rained_on: bool) -> States {
+        let (tables, traits, temperature) = (&self.tables, self.traits(cell), self.temperature(at, cell));
+        let [_, water, charge, poison, .., flame] = cell.values;
+        let wet = tables.allowed.has(State::Wet) && (water >= WET || rained_on);
+        let timed = tables.checks.is_some();
+        let lit = if timed { flame == LIT } else { traits.flammable && !wet && temperature >= traits.ignition };
+        let own = States::NONE
+            .with(State::Burning, lit && !tables.surroundings.is_protected(at))
+            .with(State::Wet, wet)
+            .with(State::Frozen, wet && temperature <= tables.freezing)
+            .with(State::Electrified, charge >= ELECTRIFIED)
+            .with(State::Poisoned, poison >= POISONED)
+            .with(State::Smoking, timed && flame != 0 && flame != LIT)
+            .with(State::Hot, temperature > tables.hot_above)
+            .with(State::Cold, temperature < tables.cold_below);
+        (own | traits.always) & tables.allowed
+    }
+
+    /// Whether only air and void are above a cell, and the host has put no roof there.
+    pub(crate) fn is_clear_above(&self, at @ [x, y, z]: CellPos) -> bool {
+        let is_roofed = self.index(at).is_some_and(|index| self.roofed[index]);
+        !is_roofed && !(y + 1..=self.extent.to[1]).any(|y| self.cell([x, y, z]).is_solid())
     }
 
     /// For each cell, whether it is the highest of its column that is neither air nor void.
@@ -36,8 +45,7 @@ impl Model {
         let mut exposed = vec![false; self.cells.len()];
         for column in 0..width * depth {
             let mut upward = (column..self.cells.len()).step_by(width * depth);
-            let is_solid = |&index: &usize| ![MaterialId::AIR, MaterialId::VOID].contains(&self.cells[index].material);
-            if let Some(top) = upward.rfind(is_solid) {
+            if let Some(top) = upward.rfind(|&index| self.cells[index].is_solid()) {
                 exposed[top] = !self.roofed[top];
             }
         }

@@ -4,7 +4,7 @@ use emberfield::CellBox;
 use serde_json::{Value, json};
 
 use super::document::{TAGS, WEATHERS};
-use super::{BUILT_IN, Draw, LONGEST_DELAY, box_in, with};
+use super::{BUILT_IN, Draw, LONGEST_DELAY, box_in, cell_in, with};
 
 /// How many kinds [`Draw::commands`] has.
 pub(super) const KINDS: usize = 32;
@@ -24,6 +24,9 @@ impl Draw {
         commands.extend((0..self.rng.u8(..3)).map(|_| self.action()));
         if self.one_in(4) && !self.drowsy {
             commands.extend((0..self.rng.u8(1..5)).map(|_| self.spawn()));
+        }
+        if self.one_in(4) {
+            commands.extend(self.huddle());
         }
         commands
     }
@@ -76,7 +79,11 @@ impl Draw {
             24 => self.spawn(),
             25 => match self.rng.u8(..4) {
                 0 => json!({ "do": "despawn", "body": self.body() }),
-                1 => json!({ "do": "set_body", "body": self.body(), "material": self.material() }),
+                1 => {
+                    let changes =
+                        json!({ "material": self.material(), "radius": self.radius(), "held": self.rng.bool() });
+                    with(json!({ "do": "set_body", "body": self.body() }), self.some_of(2, changes))
+                }
                 2 => json!({ "do": "move_bodies", "bodies": [1_u64 << 32], "to": [self.point()] }),
                 _ => json!({ "do": "move", "body": self.body(), "to": self.point() }),
             },
@@ -143,9 +150,31 @@ impl Draw {
         self.pick(&["a", "b", "c", "d"])
     }
 
+    fn radius(&mut self) -> f64 {
+        let any = self.between(0.1, 2.0);
+        self.pick(&[any, any, 0.0, 0.5]) * self.cell_size
+    }
+
     fn spawn(&mut self) -> Value {
-        let radius = self.between(0.1, 2.0) * self.cell_size;
-        let body = json!({ "do": "spawn", "name": self.body(), "material": self.material(), "at": self.point(), "radius": radius });
+        let at = self.point();
+        with(self.spawn_at(at), json!({ "name": self.body() }))
+    }
+
+    /// Bodies that are near enough to act on each other. Some are just on the face of a cell, or at its middle.
+    fn huddle(&mut self) -> Vec<Value> {
+        let near = CellBox::around(self.cell(), 2).intersection(self.extent).expect("its middle is inside");
+        let spawn = |_| {
+            let at = cell_in(&mut self.rng, near).map(|part| {
+                let any = self.between(0.0, 1.0);
+                (f64::from(part) + self.pick(&[any, any, 0.0, 0.5])) * self.cell_size
+            });
+            self.spawn_at(at)
+        };
+        (0..6).map(spawn).collect()
+    }
+
+    fn spawn_at(&mut self, at: [f64; 3]) -> Value {
+        let body = json!({ "do": "spawn", "material": self.material(), "at": at, "radius": self.radius() });
         let optional = json!({
             "states": [self.pick(&STARTING_STATES)],
             "tags": [self.pick(&TAGS)],

@@ -32,7 +32,8 @@ impl Draw {
             "tick_rate": self.tick_rate as u32,
             "cell_size": self.cell_size,
             "builtin_rules": !plain && !self.one_in(4),
-            "lightning_interval": self.pick(&[0.0, 2.0]),
+            "lightning_interval": self.pick(&[0.0, 0.5, 2.0]),
+            "lightning_radius": self.pick(&[3, 40]),
         });
         let budgets = json!({
             "primed_explosives": self.rng.u32(..8),
@@ -42,7 +43,8 @@ impl Draw {
             "chain_fuse_min": 1,
             "block_damage": false,
         });
-        let hook = json!({ "id": "h", "hook": self.pick(&["enter", "strike"]), "match": { "state": self.states() }, "cancel": true });
+        let about = json!({ "state": self.states(), "material": self.material(), "body": ["a", "b"] });
+        let hook = json!({ "id": "h", "hook": self.pick(&["enter", "strike"]), "match": self.some_of(2, about), "cancel": !self.one_in(4), "heat": 900 });
         let places = self.places();
         let sections = json!({
             "settings": with(self.settings(6), fixed),

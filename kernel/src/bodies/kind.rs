@@ -5,7 +5,7 @@ use emberfield_layout::Bands;
 use super::Vitals;
 use super::setting::Setting;
 use crate::States;
-use crate::tables::{Program, Reach, Step, Tables, Traits, is_in};
+use crate::tables::{Program, Reach, Step, Tables, Traits};
 use crate::units::Heat;
 
 /// A material and tags, compiled.
@@ -32,14 +32,15 @@ pub(super) struct Behaviour {
 }
 
 impl Kind {
-    pub fn new(tables: &Tables, traits: &Traits, sets: &[i16]) -> Self {
+    pub fn new(tables: &Tables, traits: &Traits) -> Self {
         let program = &tables.program;
-        let acts = |step: &&Step| is_in(sets, step.to.set) && (step.reach != Reach::Own || is_in(sets, step.from.set));
+        let acts =
+            |step: &&Step| traits.is_in(step.to.set) && (step.reach != Reach::Own || traits.is_in(step.from.set));
         let steps: Vec<Step> = program.steps.iter().filter(acts).copied().collect();
         let mut by_states = Box::new(std::array::from_fn(|states| {
             let states = States(states as u8);
             let sources = program.signals.iter().map(|signal| signal.source);
-            let sent = sources.enumerate().filter(|(_, source)| is_in(sets, source.set) && source.admits(states));
+            let sent = sources.enumerate().filter(|(_, source)| source.accepts(traits, states));
             let mut acting = steps.iter().filter(|step| step.to.admits(states));
             let sends = sent.fold(0, |all, (signal, _)| all | 1 << signal);
             let hears = acting.clone().filter_map(Step::signal).fold(0, |all, signal| all | 1 << signal);

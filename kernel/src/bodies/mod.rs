@@ -12,6 +12,7 @@ mod idle;
 mod kind;
 mod order;
 mod query;
+mod raw;
 mod reach;
 mod setting;
 mod sight;
@@ -26,6 +27,7 @@ pub use commands::BodyDef;
 pub(crate) use hooks::{Answer, Hooks, check_hooks};
 pub use hooks::{Enter, Strike};
 pub use query::{Body, Modifiers};
+pub use raw::RawBody;
 use reach::Sphere;
 use serde::{Deserialize, Serialize};
 pub(crate) use sight::Sight;
@@ -38,7 +40,7 @@ use crate::units::{self, FULL, Level, OFFSETS, Point, Ticks};
 use crate::{MaterialId, State, States};
 
 /// Bits that a body's heat has below those of a cell's. They let it round plainly, and so settle.
-const FINE: u32 = 8;
+pub const FINE: u32 = 8;
 
 /// Names a body for as long as it lives, and nothing afterwards.
 #[derive(

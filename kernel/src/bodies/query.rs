@@ -64,10 +64,7 @@ impl Build {
     /// How far wind zones push it in a tick.
     #[inline]
     pub(super) fn push(&self, tables: &Tables, position: Point) -> Point {
-        let zones = tables.surroundings.blowing().filter(|zone| !self.held && zone.contains(position));
-        zones
-            .map(|zone| zone.push(self.on_ground))
-            .fold([0; 3], |sum, push| [0, 1, 2].map(|axis| sum[axis] + push[axis]))
+        if self.held { [0; 3] } else { tables.surroundings.push(position, self.on_ground) }
     }
 }
 

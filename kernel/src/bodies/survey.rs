@@ -93,13 +93,8 @@ impl BodyPass {
     }
 
     fn compile_kinds(&mut self, bodies: &Bodies, tables: &Tables) {
-        let program = &tables.program;
-        for (material, tags) in &bodies.kinds[self.kinds.len()..] {
-            let (described, traits) = (tables.rules.material_by_id(*material), tables.traits(*material));
-            let sets = described
-                .map_or(traits.sets.clone(), |described| program.sets_of(&tables.rules, described, traits, tags));
-            self.kinds.push(Kind::new(tables, traits, &sets));
-        }
+        let new = &bodies.kinds[self.kinds.len()..];
+        self.kinds.extend(new.iter().map(|(material, tags)| Kind::new(tables, &tables.tagged(*material, tags))));
     }
 }
 

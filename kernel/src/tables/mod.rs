@@ -19,7 +19,6 @@ pub(crate) use stencil::{Circuit, MOST_REACH};
 pub use stencil::{Stencil, Tap, wind_factor};
 pub use surroundings::Surroundings;
 pub(crate) use surroundings::corners;
-pub(crate) use traits::is_in;
 pub use traits::{Traits, set};
 
 use crate::checks::CheckTables;
@@ -125,6 +124,15 @@ impl Tables {
     #[inline]
     pub fn traits(&self, material: MaterialId) -> &Traits {
         &self.traits[usize::from(material.0).min(self.traits.len() - 1)]
+    }
+
+    /// The same for a body that has `tags` of its own.
+    pub fn tagged(&self, material: MaterialId, tags: &[String]) -> Traits {
+        let mut traits = self.traits(material).clone();
+        if let Some(described) = self.rules.material_by_id(material) {
+            traits.sets = self.program.sets_of(&self.rules, described, &traits, tags);
+        }
+        traits
     }
 
     /// Whether every cell that could exist under `other` has the same states under these tables.

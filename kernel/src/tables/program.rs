@@ -285,7 +285,7 @@ impl Program {
     }
 
     /// The sets of a subject of `material` that also has `tags`.
-    pub(crate) fn sets_of(&self, rules: &Rules, material: &Material, traits: &Traits, tags: &[String]) -> Vec<i16> {
+    pub(super) fn sets_of(&self, rules: &Rules, material: &Material, traits: &Traits, tags: &[String]) -> Vec<i16> {
         let has_tag = |tag: &String| material.has_tag(tag) || tags.contains(tag);
         let has_prop = |prop: &Prop| match prop {
             Prop::Flammable => material.flammable || traits.flammable,

@@ -9,7 +9,7 @@ use emberfield_layout::{ChunkPos, Mask};
 
 use crate::error::{Error, Result, in_range};
 use crate::rules::{Climate, Rules};
-use crate::units::{self, ABSOLUTE_ZERO, Heat, OFFSETS, PER_CELL, PER_DEGREE, Scale};
+use crate::units::{self, ABSOLUTE_ZERO, Heat, OFFSETS, PER_CELL, PER_DEGREE, Point, Scale};
 use crate::wind::WindZone;
 use crate::{CellBox, CellPos};
 
@@ -156,6 +156,13 @@ impl Surroundings {
     /// The wind zones that are on.
     pub(crate) fn blowing(&self) -> impl Iterator<Item = &WindZone> {
         self.wind_zones.iter().filter(|zone| zone.on)
+    }
+
+    /// How far they push a body at a position in a tick.
+    #[inline]
+    pub fn push(&self, position: Point, on_ground: bool) -> Point {
+        let pushes = self.blowing().filter(|zone| zone.contains(position)).map(|zone| zone.push(on_ground));
+        pushes.fold([0; 3], |sum, push| [0, 1, 2].map(|axis| sum[axis] + push[axis]))
     }
 
     /// The wind outside every zone, and then inside each that is on.

@@ -90,17 +90,11 @@ pub struct Traits {
     pub(crate) row: [wide::i16x8; 2],
 }
 
-/// Whether the words of a subject's sets include the one with this number.
-#[inline]
-pub(crate) fn is_in(sets: &[i16], set: usize) -> bool {
-    sets[set / 16] << (set % 16) < 0
-}
-
 impl Traits {
     /// Whether it is in the set with this number.
     #[inline]
     pub fn is_in(&self, set: usize) -> bool {
-        is_in(&self.sets, set)
+        self.sets[set / 16] << (set % 16) < 0
     }
 
     /// Whether it holds any quantity.
