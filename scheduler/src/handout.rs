@@ -54,8 +54,8 @@ impl<'a, T> Split<'a, T> {
         unsafe { &mut *self.first.add(index) }
     }
 
-    fn others(&self, stamps: &'a [u32], running: u32) -> Others<'a, T> {
-        Others { first: self.first, stamps, running, borrow: PhantomData }
+    fn others(&self, stamps: &'a [u32], running: u32, next: Option<u32>) -> Others<'a, T> {
+        Others { first: self.first, stamps, running, next, borrow: PhantomData }
     }
 }
 
@@ -65,6 +65,7 @@ pub struct Others<'a, T> {
     /// Exactly one for each item.
     stamps: &'a [u32],
     running: u32,
+    next: Option<u32>,
     borrow: PhantomData<&'a [T]>,
 }
 
@@ -75,6 +76,13 @@ impl<'a, T> Others<'a, T> {
         let outside = *self.stamps.get(index as usize)? != self.running;
         // SAFETY: the index has a stamp, so it is in range, and only members are ever claimed.
         outside.then(|| unsafe { &*self.first.add(index as usize) })
+    }
+
+    /// The member that this worker takes next, and its index, if that is settled. A task can fetch it in advance.
+    #[inline]
+    pub fn next(&self) -> Option<(u32, &'a T)> {
+        // SAFETY: it is in this worker's run, so nothing claims it until the task that was given `self` has ended.
+        self.next.map(|index| (index, unsafe { &*self.first.add(index as usize) }))
     }
 }
 
@@ -104,11 +112,12 @@ pub(crate) fn listed<T: Send + Sync, U: Send, W: Send>(
     dispatcher.run(batch.len(), cost, &|worker, run| {
         // SAFETY: there is an entry for each worker, and no overlapping call has this number.
         let scratch = unsafe { scratch.claim(worker) };
-        for &index in &batch[run] {
+        let mut run = batch[run].iter().copied().peekable();
+        while let Some(index) = run.next() {
             // SAFETY: each position comes once, `admit` found the indices distinct and in range
             // of both slices, and `Others` refuses members.
             let item = unsafe { (items.claim(index as usize), companions.claim(index as usize)) };
-            task(scratch, index, item, items.others(stamps, running));
+            task(scratch, index, item, items.others(stamps, running, run.peek().copied()));
         }
     });
 }

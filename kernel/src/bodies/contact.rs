@@ -50,7 +50,7 @@ impl<'a> Contact<'a, '_> {
         let (kind, mut total) = (&tables.program.signals[signal].kind, i16x8::ZERO);
         let sources = |column: &Column| {
             let (bands, masks) = published[column.slot as usize].as_deref()?.facing(signal, 0, 0)?;
-            Some((bands, |band: usize| &masks[band]))
+            Some((bands, |band: usize| &masks.bands[band]))
         };
         self.reach(kind, sources, |column, band, shares| match *kind {
             SignalKind::Spread(_) => total = shares.fold(total, |total, (_, weights)| total.saturating_add(weights)),
@@ -127,7 +127,7 @@ impl<'a> Contact<'a, '_> {
         for column in &*columns {
             let published = self.published[column.slot as usize].as_deref();
             if let Some((bands, masks)) = published.and_then(|published| published.facing(walls, 0, 0)) {
-                sight.add_walls(column, bands, |band| &masks[band]);
+                sight.add_walls(column, bands, |band| &masks.bands[band]);
             }
         }
         sight.look_from(units::cell_of(self.sphere.centre));

@@ -1,6 +1,8 @@
 //! Asking for memory before it is needed. Bands are too short for the processor to notice the need by itself,
 //! and a long run of requests stalls it as badly as no request, so they are spread among the arithmetic.
 
+use emberfield_layout::Bands;
+
 const LINE: usize = 64;
 /// Lines that can be asked for at once without waiting.
 const BLOCK: usize = 8;
@@ -44,46 +46,65 @@ pub(crate) fn looking_ahead<T>(
 
 /// Blocks of memory that will soon be read, soonest first.
 pub(crate) struct Wanted {
-    /// The first address of each, and the lines from there to the end of its item.
-    blocks: [[usize; 2]; 256],
+    /// The address of each, with a bit for each of its lines that is wanted.
+    blocks: [(usize, u8); 256],
     /// The first that is yet to be asked for, and the place after the last. Both go round.
     first: u8,
     end: u8,
+    /// Blocks to ask for at each stop, and those that are due, in 256ths.
+    pace: usize,
+    due: usize,
 }
 
 impl Default for Wanted {
     fn default() -> Self {
-        Self { blocks: [[0; 2]; 256], first: 0, end: 0 }
+        Self { blocks: [(0, 0); 256], first: 0, end: 0, pace: 0, due: 0 }
     }
 }
 
 impl Wanted {
     #[inline(always)]
     pub fn add<T: ?Sized>(&mut self, item: &T) {
-        self.add_between(item, item);
+        self.add_lines(item, u32::MAX.unbounded_shr(32_u32.saturating_sub(size_of_val(item).div_ceil(LINE) as u32)));
     }
 
-    /// Adds all from one item to the end of another.
+    /// Adds the lines of an item whose bits are set.
     #[inline(always)]
-    pub fn add_between<T: ?Sized, U: ?Sized>(&mut self, first: &T, last: &U) {
-        let (start, length) = (std::ptr::from_ref(first).addr(), size_of_val(last));
-        let lines = (std::ptr::from_ref(last).addr() - start + length).div_ceil(LINE);
-        for line in (0..lines).step_by(BLOCK) {
-            self.blocks[usize::from(self.end)] = [start + line * LINE, lines - line];
-            self.end = self.end.wrapping_add(1);
+    pub fn add_lines<T: ?Sized>(&mut self, item: &T, mut lines: u32) {
+        let mut start = std::ptr::from_ref(item).addr();
+        while lines != 0 {
+            self.blocks[usize::from(self.end)] = (start, lines as u8);
+            (self.end, start, lines) = (self.end.wrapping_add(1), start + BLOCK * LINE, lines >> BLOCK);
         }
     }
 
-    /// Asks for a little of it.
+    /// Shares out all that is wanted among about this many calls of [`fetch_some`](Self::fetch_some).
+    #[inline(always)]
+    pub fn spread_over(&mut self, stops: usize) {
+        self.pace = (256 * u32::from(self.end.wrapping_sub(self.first))).div_ceil(stops.max(1) as u32) as usize;
+    }
+
     #[inline(always)]
     pub fn fetch_some(&mut self) {
-        if self.first != self.end {
-            let [start, lines] = self.blocks[usize::from(self.first)];
-            (0..BLOCK)
-                .take_while(|&line| line < lines)
-                .for_each(|line| prefetch(std::ptr::without_provenance::<u8>(start), line));
+        self.due += self.pace;
+        if self.due >= 256 {
+            self.fetch_due();
+        }
+    }
+
+    #[inline(always)]
+    fn fetch_due(&mut self) {
+        for _ in 0..(self.due / 256).min(self.end.wrapping_sub(self.first).into()) {
+            let (start, lines) = self.blocks[usize::from(self.first)];
+            let fetch = |line| prefetch(std::ptr::without_provenance::<u8>(start), line);
+            if lines == u8::MAX {
+                (0..BLOCK).for_each(fetch)
+            } else {
+                Bands(lines.into()).for_each(fetch)
+            }
             self.first = self.first.wrapping_add(1);
         }
+        self.due %= 256;
     }
 
     pub fn clear(&mut self) {

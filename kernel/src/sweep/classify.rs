@@ -82,6 +82,8 @@ impl Classifier {
                 }
                 facts.prompted.set(band, has_levels || conditions.prompt(simd, sets, &site.tables.program));
                 facts.mild.set(band, mild);
+                facts.burning.set(band, conditions.present.has(State::Burning));
+                facts.states_seen |= conditions.present;
             }
         }
         facts.warm.set(band, heat_range != [0; 2]);

@@ -103,7 +103,7 @@ impl<'a> Boundary<'a> {
     #[inline(always)]
     fn row(&self, face: usize, band: usize, pick: impl FnOnce(&'a Faces) -> &'a Row) -> &'a Row {
         let row = self.faces[face].filter(|faces| faces.live.has(band)).map_or(&i16::ZERO.0[0], pick);
-        prefetch(row, 3);
+        prefetch(row, 4);
         row
     }
 

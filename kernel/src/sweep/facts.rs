@@ -110,6 +110,11 @@ pub(crate) struct Facts {
     pub unsettled: Stir,
     /// Those of the known bands in which something may happen besides heat moving, with no signal from outside.
     pub prompted: Bands,
+    /// For foreseeing what a sweep reads: the bands whose rules ran on the last, those that burn, and the states that
+    /// any cell has had.
+    pub reacting: Bands,
+    pub burning: Bands,
+    pub states_seen: States,
     /// Those in which the conditions are what they would be at ambient, and so stay while heat fades.
     pub mild: Bands,
     /// Those of the sorted bands that have a cell that can be warm at rest.
@@ -141,6 +146,9 @@ impl Facts {
             warm: Bands::NONE,
             unsettled: Stir::default(),
             prompted: Bands::NONE,
+            reacting: Bands::NONE,
+            burning: Bands::NONE,
+            states_seen: States::NONE,
             mild: Bands::NONE,
             inert: Bands::NONE,
             heat_ranges: [[0; 2]; BANDS],

@@ -40,7 +40,7 @@ impl Flow {
     #[inline(always)]
     pub fn hold<S: Simd>(&mut self, simd: S, plane: &Plane, published: &Published, signal: usize, band: usize) {
         if let Some(sources) = published.sources(signal, band).filter(|_| !self.held.has(band)) {
-            prefetch(sources, 4);
+            prefetch(sources, super::slab::SLAB);
             keep_only(simd, plane.band(band), sources, &mut self.ring[band % RING].0[1..]);
             self.held.set(band, true);
         }

@@ -1,9 +1,9 @@
 //! The masks of one signal round a slab, laid out so that a shift any way within reach is one load.
 
-use emberfield_layout::{BANDS, Bands, EDGE, Mask, ROWS, Row};
+use emberfield_layout::{BANDS, Bands, EDGE, ROWS, Row};
 use wide::u16x8;
 
-use super::publish::Published;
+use super::publish::{Masks, Published};
 use super::slab::SLAB;
 use crate::simd::*;
 use crate::tables::MOST_REACH;
@@ -38,17 +38,14 @@ impl Line {
 
 /// The masks of one chunk, as far as they can reach the chunk in hand.
 #[derive(Clone, Copy)]
-struct View<'a>(Bands, &'a [Mask; BANDS]);
+struct View<'a>(Bands, &'a Masks);
 
 impl<'a> View<'a> {
-    const EMPTY: Self = Self(Bands::NONE, &[Mask::NONE; BANDS]);
+    const EMPTY: Self = Self(Bands::NONE, &Masks::NONE);
 
-    /// The mask of a band. That of the next slab's is asked for too.
     #[inline(always)]
-    fn mask(self, band: usize) -> &'a Mask {
-        let mask = std::hint::select_unpredictable(self.0.has(band), &self.1[band % BANDS], &Self::EMPTY.1[0]);
-        prefetch(mask, SLAB);
-        mask
+    fn of(self, band: usize) -> &'a Masks {
+        std::hint::select_unpredictable(self.0.has(band), self.1, Self::EMPTY.1)
     }
 }
 
@@ -111,12 +108,16 @@ impl Halo {
         reach: usize,
     ) {
         let (mut views, mut occupied) = ([[View::EMPTY; 3]; 3], Bands::NONE);
+        let last = (BANDS - 1) - bands.0.leading_zeros() as usize % BANDS;
         for z in 0..3 {
             for x in 0..3 {
                 let (way_x, way_z) = (1 - x as i32, 1 - z as i32);
                 let Some(published) = around[level * 9 + z * 3 + x] else { continue };
                 if let Some((bands, masks)) = published.facing(signal, way_x, way_z) {
                     views[z][x] = View(bands, masks);
+                    if x != 1 {
+                        prefetch(&masks.ends[usize::from(x == 0)][last], 1);
+                    }
                     occupied |= published.toward(signal, way_x, way_z);
                 }
             }
@@ -125,10 +126,11 @@ impl Halo {
             // North of the band, the band itself, and south of it.
             let (mut middle, mut beyond) = ([splat(simd, 0); 3], [u16x8::ZERO; 3]);
             for (z, [west, own, east]) in [&views[band % 2], &views[1], &views[band % 2 + 1]].into_iter().enumerate() {
-                let band = band ^ usize::from(z != 1);
-                middle[z] = load(simd, &own.mask(band).0);
-                let [west, east] = [&west.mask(band).0[EDGE - MOST_REACH..], &east.mask(band).0[..MOST_REACH]];
-                beyond[z] = bytemuck::cast([east.as_chunks::<MOST_REACH>().0[0], west.as_chunks().0[0]]);
+                let band = (band ^ usize::from(z != 1)) % BANDS;
+                let mask = &own.of(band).bands[band];
+                prefetch(mask, SLAB);
+                middle[z] = load(simd, &mask.0);
+                beyond[z] = bytemuck::cast([east.of(band).ends[0][band], west.of(band).ends[1][band]]);
             }
             let number = FIRST + level * BANDS + band - BANDS;
             self.occupied |= u128::from(occupied.has(band)) << number;

@@ -19,6 +19,7 @@ mod effects;
 mod faces;
 mod facts;
 mod flow;
+mod foresee;
 mod halo;
 mod heat;
 mod mail;

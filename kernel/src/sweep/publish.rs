@@ -13,7 +13,7 @@ use super::facts::{Conditions, Facts};
 use super::sets::BandSets;
 use crate::cells::Stir;
 use crate::simd::*;
-use crate::tables::{Program, SignalKind, set};
+use crate::tables::{MOST_REACH, Program, SignalKind, set};
 
 #[derive(Debug)]
 pub(crate) struct Published {
@@ -29,10 +29,30 @@ pub(crate) struct Published {
 struct Sent {
     /// Where the sources are.
     live: Stir,
-    masks: Option<Box<[Mask; BANDS]>>,
+    masks: Option<Box<Masks>>,
     faces: Option<Box<Faces>>,
     /// Worked out for the first body that asks.
     shadow: OnceLock<u64>,
+}
+
+/// The lanes at one end of a mask that can reach the next chunk.
+pub(super) type End = [i16; MOST_REACH];
+
+/// A mask for each band.
+#[derive(Debug)]
+pub(crate) struct Masks {
+    pub bands: [Mask; BANDS],
+    /// Their west ends and their east ends again, so that a neighbour finds those of a slab in one cache line.
+    pub ends: [[End; BANDS]; 2],
+}
+
+impl Masks {
+    pub const NONE: Self = Self { bands: [Mask::NONE; BANDS], ends: [[[0; MOST_REACH]; BANDS]; 2] };
+
+    #[cold]
+    fn new() -> Box<Self> {
+        Box::new(Self::NONE)
+    }
 }
 
 impl Sent {
@@ -40,16 +60,12 @@ impl Sent {
     fn set<S: Simd>(&mut self, band: usize, sources: Option<Lanes<S>>, reach: usize) {
         self.live.replace(band, if let Some(cells) = sources { stir_of(band, cells, reach) } else { Stir::default() });
         if let Some(sources) = sources {
-            let mask = &mut self.masks.get_or_insert_with(no_masks)[band];
-            prefetch(mask, 3);
-            sources.store(&mut mask.0);
+            let Masks { bands, ends: [west, east] } = &mut **self.masks.get_or_insert_with(Masks::new);
+            prefetch(&bands[band], 3);
+            sources.store(&mut bands[band].0);
+            [west[band], .., east[band]] = bytemuck::cast::<_, [End; EDGE / MOST_REACH]>(sources.to_array());
         }
     }
-}
-
-#[cold]
-fn no_masks() -> Box<[Mask; BANDS]> {
-    Box::new([Mask::NONE; BANDS])
 }
 
 impl Published {
@@ -75,8 +91,9 @@ impl Published {
 
     /// The bands whose sources are within reach of the chunk `x` east and `z` south, and the masks of all.
     #[inline(always)]
-    pub fn facing(&self, signal: usize, x: i32, z: i32) -> Option<(Bands, &[Mask; BANDS])> {
-        let sent = &self.sent[signal];
+    pub fn facing(&self, signal: usize, x: i32, z: i32) -> Option<(Bands, &Masks)> {
+        // Most neighbours send nothing, which this tells without fetching their entry.
+        let sent = (signal == self.sent.len() - 1 || Bands(self.signals).has(signal)).then(|| &self.sent[signal])?;
         Some((sent.live.facing(x, z), sent.masks.as_deref()?))
     }
 
@@ -84,7 +101,7 @@ impl Published {
     #[inline(always)]
     pub fn sources(&self, signal: usize, band: usize) -> Option<&Mask> {
         let sent = &self.sent[signal];
-        sent.masks.as_ref().filter(|_| sent.live.bands.has(band)).map(|masks| &masks[band % BANDS])
+        sent.masks.as_ref().filter(|_| sent.live.bands.has(band)).map(|masks| &masks.bands[band % BANDS])
     }
 
     /// The [`shadow`](emberfield_layout::LocalBox::shadow) of the cells that send `signal`.

@@ -93,6 +93,11 @@ impl Reactor {
         self.targets.resize_with(self.targets.len().max(self.tasks.len()), Slab::default);
     }
 
+    /// About how often it stops to fetch, for each band.
+    pub fn stops(&self) -> usize {
+        2 * self.tasks.len()
+    }
+
     /// Advances some bands of a slab, and returns what changed.
     #[inline(always)]
     pub fn react<S: Simd>(

@@ -63,7 +63,8 @@ impl Receiver {
             let mut layers = [Bands::NONE; 3];
             for (layer, around) in layers.iter_mut().zip(around.as_chunks::<9>().0) {
                 for (place, other) in (0..9).zip(around) {
-                    *layer |= other.map_or(Bands::NONE, |other| other.toward(signal, 1 - place % 3, 1 - place / 3));
+                    let sender = other.filter(|other| Bands(other.signals).has(signal));
+                    *layer |= sender.map_or(Bands::NONE, |other| other.toward(signal, 1 - place % 3, 1 - place / 3));
                 }
             }
             self.within_reach[signal][0] = Bands::near(layers, tables.program.reach);

@@ -1,21 +1,22 @@
 //! What one thread does to one chunk in each phase of the sweep.
 
-use emberfield_layout::{Bands, Channel, Chunk};
+use emberfield_layout::{Bands, Chunk};
 use emberfield_scheduler::{Others, colour};
 
 use super::Pass;
 use super::ambient::Site;
-use super::classify::{Classifier, LEVELS};
+use super::classify::Classifier;
 use super::faces::{Boundary, FACE_STEPS, Faces, touching};
 use super::facts::{Edges, Facts};
+use super::foresee::foresee;
 use super::halo::Around;
 use super::heat::{Diffusion, Neighbour, is_steep};
 use super::publish::Published;
 use super::react::{Changes, Reactor, Reagents};
 use super::slab::first_slab;
+use crate::States;
 use crate::cells::{Contents, Slot, Stir};
 use crate::simd::*;
-use crate::{State, States};
 
 /// A thread's scratch space.
 #[derive(Default)]
@@ -23,6 +24,8 @@ pub(crate) struct Worker {
     pub classifier: Classifier,
     diffusion: Diffusion,
     pub reactor: Reactor,
+    /// The chunk whose first slab has been asked for.
+    foreseen: Option<u32>,
 }
 
 /// What the calling thread needs to know of a chunk that has been swept, so that it need not visit it.
@@ -85,7 +88,7 @@ impl Worker {
         }
         let mut flux = facts.flux.take();
         let conduction = self.meet_neighbours(pass, number, (chunk, facts), neighbours, &mut flux);
-        let stir = dispatch!(pass.level, simd => self.advance(simd, pass, number, chunk, facts, conduction.as_ref()));
+        let stir = dispatch!(pass.level, simd => self.advance(simd, pass, number, chunk, facts, conduction.as_ref(), others.next()));
         facts.flux = flux;
         stir.spread(pass.awake, pass.map.neighbours(number), pass.tables.program.reach);
         pass.awake.add(number, std::mem::take(&mut self.reactor.outcome.restless));
@@ -137,8 +140,9 @@ impl Worker {
         chunk: &mut Chunk,
         facts: &mut Facts,
         conduction: Option<&(Bands, Boundary<'_>)>,
+        next: Option<(u32, &Slot)>,
     ) -> Stir {
-        let Self { classifier, diffusion, reactor } = self;
+        let Self { classifier, diffusion, reactor, foreseen } = self;
         let (site, program, bands) = (pass.site(number), &pass.tables.program, facts.active);
         let mut around: Around<'_> = [None; 27];
         let bodies = std::mem::take(&mut facts.from_bodies);
@@ -158,12 +162,26 @@ impl Worker {
         let (with, dither) = (Reagents { pass, site, around: &around, bodies: &bodies }, pass.dither);
         // The bands that have yet to be swept.
         let mut left = conducting | bands & (facts.warm | reacting);
-        reactor.wanted.clear();
-        want(chunk, facts, first_slab(left), reacting, &mut reactor.wanted);
+        facts.reacting = reacting;
+        if std::mem::replace(foreseen, next.map(|(next, _)| next)) != Some(number) {
+            reactor.wanted.clear();
+            foresee(chunk, facts, first_slab(left), &mut reactor.wanted);
+        }
         while left.some() {
             let slab = first_slab(left);
             left &= !slab;
-            want(chunk, facts, first_slab(left), reacting, &mut reactor.wanted);
+            match next {
+                Some((_, Slot { chunk, facts: Some(facts), .. })) if !left.some() => {
+                    foresee(
+                        chunk,
+                        facts,
+                        first_slab(facts.active & (facts.warm | facts.reacting)),
+                        &mut reactor.wanted,
+                    );
+                }
+                _ => foresee(chunk, facts, first_slab(left), &mut reactor.wanted),
+            }
+            reactor.wanted.spread_over(3 * slab.size() + reactor.stops() * (slab & reacting).size());
             for band in slab {
                 let (palette, which) = (&classifier.palette, (band, conducting));
                 reactor.wanted.fetch_some();
@@ -184,12 +202,12 @@ impl Worker {
                 let scratch = (&mut *classifier, &mut diffusion.thermal);
                 stir.merge(reactor.react(simd, &with, (chunk, facts, slab & reacting), scratch));
             }
+            reactor.wanted.spread_over(slab.size());
             for band in slab {
                 reactor.wanted.fetch_some();
                 let changed = update(simd, classifier, site, chunk, band, facts);
                 reactor.outcome.changes.looks |= !(changed & States::VISIBLE).is_empty();
                 if !program.signals.is_empty() && !facts.upcoming_bands.has(band) {
-                    reactor.wanted.fetch_some();
                     let upcoming = facts.upcoming.get_or_insert_with(|| Published::new(program));
                     upcoming.write(simd, program, chunk, band, (&facts.conditions.get(band)[0], facts.sets.get(band)));
                     facts.upcoming_bands.set(band, true);
@@ -201,28 +219,6 @@ impl Worker {
         facts.from_bodies = bodies;
         facts.from_bodies.clear();
         stir.within(bands)
-    }
-}
-
-/// Lists what the reactions of some bands read, but for their heat and their materials.
-#[inline(always)]
-fn want(chunk: &Chunk, facts: &Facts, slab: Bands, reacting: Bands, wanted: &mut Wanted) {
-    if facts.plain {
-        return;
-    }
-    let with_levels = chunk.planes[LEVELS].iter().fold(Bands::NONE, |used, plane| used | plane.used());
-    for band in slab & (reacting | !facts.mild) {
-        let conditions = &facts.conditions.get(band)[0];
-        if with_levels.has(band) {
-            wanted.add(conditions);
-        } else {
-            wanted.add_between(&conditions.present, &conditions.states[State::Burning as usize]);
-            wanted.add(&conditions.states[State::Hot as usize]);
-        }
-        wanted.add(facts.sets.get(band).masks);
-    }
-    for plane in &chunk.planes[Channel::Water as usize..=Channel::FuelSpent as usize] {
-        (slab & reacting & plane.stored()).for_each(|band| wanted.add(plane.band(band)));
     }
 }
 
