@@ -86,6 +86,9 @@ pub fn distance(a: Point, b: Point) -> f64 {
     (x * x + y * y + z * z).sqrt()
 }
 
+/// Cells past which a length is cut short. No world is as wide.
+const LONGEST: f64 = 1e11;
+
 /// A world's cell size and tick rate: what turns metres and seconds into its own units.
 #[derive(Clone, Copy, Debug)]
 pub struct Scale {
@@ -99,10 +102,15 @@ impl Scale {
     /// Metres as steps of a [`Point`].
     #[inline]
     pub fn length(self, metres: f64) -> i64 {
+        self.bounded_length(metres.clamp(-LONGEST * self.cell_size, LONGEST * self.cell_size))
+    }
+
+    /// The same for a length that is known to be within [`LONGEST`] cells.
+    #[inline]
+    pub(crate) fn bounded_length(self, metres: f64) -> i64 {
         // Adding this leaves the nearest whole number in the low bits, in fewer instructions than a cast takes.
         const SHIFT: f64 = (3_u64 << 51) as f64;
-        let steps = (metres * (PER_CELL as f64 / self.cell_size)).clamp(-SHIFT / 4.0, SHIFT / 4.0);
-        (steps + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
+        (metres * (PER_CELL as f64 / self.cell_size) + SHIFT).to_bits().wrapping_sub(SHIFT.to_bits()) as i64
     }
 
     /// A position in metres as a [`Point`], unless it is NaN or too far out.
@@ -111,10 +119,11 @@ impl Scale {
         Ok(metres.map(|part| self.length(part)))
     }
 
-    /// Whether [`point`](Self::point) accepts a position.
+    /// Whether [`point`](Self::point) accepts all of these coordinates.
     #[inline]
-    pub(crate) fn holds(self, metres: [f64; 3]) -> bool {
-        metres.iter().all(|part| part.abs() <= self.extent())
+    pub(crate) fn holds(self, metres: &[f64]) -> bool {
+        let extent = self.extent();
+        metres.iter().filter(|part| part.abs() <= extent).count() == metres.len()
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! A body's next values, from the previous tick alone: cooling, the rules in order, holds, fuel, drift, changes of
+//! A body's next values, from the previous tick alone: cooling, the rules in order, drift, holds, fuel, changes of
 //! material, and the states that follow.
 
 use emberfield::rules::{Hook, HookKind};
@@ -39,11 +39,11 @@ impl Model {
                 body.heat = heated(step, &traits, body.heat, self.ambient_of(old), received);
             }
         }
+        self.drift(&mut body);
         self.hold_body(&mut body);
         let spends = traits.flammable && (old.states & !old.kept & !traits.always).has(State::Burning);
         body.spent += u64::from(spends);
         body.touches_fire = self.touches_fire(old);
-        self.drift(&mut body);
 
         let temperature = self.temperature_of(&body);
         let into = if spends && body.spent >= fuel_of(&traits) {

@@ -47,7 +47,7 @@ impl Draw {
         let hook = json!({ "id": "h", "hook": self.pick(&["enter", "strike"]), "match": self.some_of(2, about), "cancel": !self.one_in(4), "heat": 900 });
         let places = self.places();
         let sections = json!({
-            "settings": with(self.settings(6), fixed),
+            "settings": with(with(self.settings(6), fixed), self.some_of(8, json!({ "weather": "storm" }))),
             "fire_checks": self.fire_checks(),
             "explosions": self.some_of(2, budgets),
             "material": materials,

@@ -15,12 +15,15 @@ use super::survey::{BODY_COST, Block, BodyPass, Visit};
 use super::{Bodies, FINE, Vitals};
 use crate::cells::Cells;
 use crate::chance::{Chance, Purpose};
-use crate::simd::prefetch_item;
+use crate::simd::{prefetch, prefetch_item};
 use crate::sweep::Published;
 use crate::tables::{Effect, Reach, Step, Tables, Traits};
-use crate::units::{self, FULL_WEIGHT, Point};
+use crate::units::{self, FULL, FULL_WEIGHT, Point};
 use crate::weather::Sky;
 use crate::{BodyId, CellPos, EventKind, MaterialId, States, Subject, World, limits};
+
+/// How many lines on to ask for a block's lists, which are too short for the processor to notice.
+const AHEAD: usize = 12;
 
 /// A body's next values.
 pub(super) struct Change {
@@ -47,6 +50,8 @@ struct Scene<'a> {
 struct Inbox<'a> {
     signals: u64,
     values: [i16; limits::SIGNALS],
+    /// The flows that cells may send it, which are worked out only if they could raise its level.
+    unopened: u64,
     /// The material and the states of the liquid that it is in.
     liquid: Option<(&'a Traits, States)>,
     /// A cell that burns under timed checks and touches it.
@@ -58,7 +63,7 @@ impl Inbox<'_> {
     fn add(&mut self, tables: &Tables, signal: usize, value: i16) {
         let before = if self.signals >> signal & 1 != 0 { self.values[signal] } else { 0 };
         self.values[signal] = tables.program.signals[signal].kind.combine(before, value);
-        self.signals |= 1 << signal;
+        self.signals |= u64::from(value > 0) << signal;
     }
 }
 
@@ -151,8 +156,12 @@ impl World {
 impl<'a> Scene<'a> {
     fn advance_block(&self, block: &mut Block) {
         let Self { tables, cells, published, bodies, .. } = *self;
-        let mut inbox = Inbox { signals: 0, values: [0; limits::SIGNALS], liquid: None, fire: None };
-        for &(index, _) in block.bystanders.iter().filter(|&&(_, spot)| self.grid.list_at(spot).is_some()) {
+        let mut inbox = Inbox { signals: 0, values: [0; limits::SIGNALS], unopened: 0, liquid: None, fire: None };
+        for bystander @ &(index, spot) in &block.bystanders {
+            prefetch(bystander, AHEAD);
+            if self.grid.list_at(spot).is_none() {
+                continue;
+            }
             let (sphere, kind, states) = (
                 bodies.sphere(index as usize),
                 bodies.builds[index as usize].kind,
@@ -162,18 +171,26 @@ impl<'a> Scene<'a> {
         }
         let mut surroundings = &block.patches[..];
         for (place, &Visit { index, sphere, kind, states, calm, patches }) in block.visits.iter().enumerate() {
-            if let Some(ahead) = block.visits.get(place + 4).filter(|ahead| !ahead.calm) {
-                prefetch_item(&bodies.builds, ahead.index as usize);
-                prefetch_item(&bodies.vitals, ahead.index as usize);
+            prefetch(&block.visits[place], AHEAD);
+            prefetch(surroundings.as_ptr(), AHEAD);
+            if let Some(ahead) = block.visits.get(place + 4) {
+                self.grid.prefetch(ahead.sphere.centre);
+                if !ahead.calm {
+                    prefetch_item(&bodies.builds, ahead.index as usize);
+                    prefetch_item(&bodies.vitals, ahead.index as usize);
+                }
             }
             let (index, behaviour) = (index as usize, self.kinds[kind as usize].when(states));
-            (inbox.signals, inbox.liquid, inbox.fire) = (0, None, None);
+            (inbox.signals, inbox.unopened, inbox.liquid, inbox.fire) = (0, 0, None, None);
             self.hear_bodies(index, behaviour.hears, sphere, &mut block.window.sight, &mut inbox);
-            if let Some(patches) = surroundings.split_off(..patches.into()).filter(|patches| !patches.is_empty()) {
-                block.window.close();
-                let mut contact = Contact { tables, cells, published, sphere, patches, window: &mut block.window };
+            let patches = surroundings.split_off(..patches.into()).unwrap_or_default();
+            let mut contact = Contact { tables, cells, published, sphere, patches, window: &mut block.window };
+            if !patches.is_empty() {
+                contact.window.close();
                 let pool = contact.pool().filter(|_| !tables.traits(bodies.kinds[kind as usize].0).floats);
-                contact.hear(behaviour.hears, |signal, value| inbox.add(tables, signal, value));
+                let near = contact.near(behaviour.hears);
+                inbox.unopened = if calm { 0 } else { near & tables.program.flows };
+                Bands(near & !inbox.unopened).for_each(|signal| inbox.add(tables, signal, contact.receive(signal)));
                 if behaviour.sends != 0 {
                     contact.send(behaviour.sends, bodies.vitals[index].levels, &mut block.outbox);
                 }
@@ -181,21 +198,30 @@ impl<'a> Scene<'a> {
                 inbox.fire = tables.checks.as_ref().and_then(|_| contact.touched_fire());
             }
             if !calm || inbox.signals != 0 || inbox.liquid.is_some() || inbox.fire.is_some() {
-                block.changes.extend(self.advance(index, sphere.centre, &inbox));
+                block.changes.extend(self.advance(index, &mut contact, &mut inbox));
             }
         }
     }
 
     /// A body's next values, if they differ.
-    fn advance(&self, index: usize, centre: Point, inbox: &Inbox<'a>) -> Option<Change> {
+    fn advance(&self, index: usize, contact: &mut Contact<'a, '_>, inbox: &mut Inbox<'a>) -> Option<Change> {
+        let centre = contact.sphere.centre;
         let (build, before, home) = (&self.bodies.builds[index], self.bodies.vitals[index], units::cell_of(centre));
         let (kind, liquid, fire) = (&self.kinds[build.kind as usize], inbox.liquid, inbox.fire);
-        let setting = &Setting::new(self.tables, self.bodies.kinds[build.kind as usize].0, home, build.kept);
+        let setting_in = |cell| Setting::new(self.tables, self.bodies.kinds[build.kind as usize].0, cell, build.kept);
+        let setting = &setting_in(home);
         let mut vitals = before;
         let cooling = i64::from(setting.traits.cooling) * i64::from(setting.traits.response);
         vitals.heat -=
             vitals.heat.signum() * (vitals.heat.unsigned_abs() as u64 * cooling as u64).div_ceil(1 << 31) as i32;
         for step in &kind.steps {
+            if let (Reach::Signal(signal), Effect::Conduct { loss }) = (step.reach, step.effect)
+                && Bands(inbox.unopened).has(signal)
+                && vitals.levels[step.channel as usize - 1] < FULL - loss
+            {
+                inbox.unopened &= !(1 << signal);
+                inbox.add(self.tables, signal, contact.receive(signal));
+            }
             let received = match step.reach {
                 Reach::Signal(signal) if inbox.signals >> signal & 1 == 0 => continue,
                 Reach::Signal(signal) => inbox.values[signal],
@@ -212,15 +238,16 @@ impl<'a> Scene<'a> {
                 apply(step, received, setting, &mut vitals);
             }
         }
+        let (mut position, mut setting) = (centre, *setting);
+        if build.drift {
+            self.cells.slide(self.tables, &mut position, build.push(self.tables, centre));
+            setting = setting_in(units::cell_of(position));
+        }
         setting.hold(&mut vitals);
         vitals.spent += u64::from(setting.burns_fuel(&vitals));
 
         vitals.touches_fire = fire.is_some();
         let touched_fire = fire.filter(|_| !before.touches_fire);
-        let mut position = centre;
-        if build.drift {
-            self.cells.slide(self.tables, &mut position, build.push(self.tables, centre));
-        }
         let eventful = setting.states(&vitals) != (before.states | before.cancelled)
             || touched_fire.is_some()
             || setting.is_burnt_out(&vitals)

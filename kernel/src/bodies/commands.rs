@@ -134,16 +134,18 @@ impl World {
             return Err(Error::invalid(format!("there are {} bodies, but {} positions", bodies.len(), to.len())));
         }
         let scale = self.tables.scale;
-        let is_valid = |(&body, &position)| self.now.bodies.contains(body) & scale.holds(position);
-        if let Some((&body, &position)) = bodies.iter().zip(to).find(|&entry| !is_valid(entry)) {
-            self.resolve_body(&BodyRef::Id(body))?;
-            scale.point("to", position)?;
+        // Loops that cannot stop early are the quicker way to find that nothing is wrong.
+        let are_alive = bodies.iter().fold(true, |all, &body| all & self.now.bodies.contains(body));
+        if !(are_alive && scale.holds(to.as_flattened())) {
+            for (&body, &position) in bodies.iter().zip(to) {
+                self.resolve_body(&BodyRef::Id(body))?;
+                scale.point("to", position)?;
+            }
         }
-        let positions = &mut self.bodies_mut().positions;
-        bodies
-            .iter()
-            .zip(to)
-            .for_each(|(body, position)| positions[body.index()] = position.map(|part| scale.length(part)));
+        let positions = &mut self.bodies_mut().positions[..];
+        for (body, position) in bodies.iter().zip(to) {
+            positions[body.index()] = position.map(|part| scale.bounded_length(part));
+        }
         Ok(())
     }
 

@@ -27,9 +27,9 @@ pub(super) struct Contact<'a, 'b> {
 }
 
 impl<'a> Contact<'a, '_> {
-    /// Gives `each` what the body receives from cells of any of `signals`.
+    /// Those of `signals` that the body may receive from cells.
     #[inline]
-    pub fn hear(&mut self, signals: u64, mut each: impl FnMut(usize, i16)) {
+    pub fn near(&self, signals: u64) -> u64 {
         let mut near = 0;
         for patch in self.patches {
             let Some(published) = self.published[patch.slot as usize].as_deref() else { continue };
@@ -38,14 +38,12 @@ impl<'a> Contact<'a, '_> {
                 near |= u64::from(is_level & (patch.shadow & published.shadow(signal) != 0)) << signal;
             }
         }
-        for signal in Bands(near) {
-            let value = self.receive(signal);
-            (value > 0).then(|| each(signal, value));
-        }
+        near
     }
 
+    /// What it receives of one of those.
     #[inline(never)]
-    fn receive(&mut self, signal: usize) -> i16 {
+    pub fn receive(&mut self, signal: usize) -> i16 {
         let Self { tables, cells, published, .. } = *self;
         let (kind, mut total) = (&tables.program.signals[signal].kind, i16x8::ZERO);
         let sources = |column: &Column| {
@@ -137,13 +135,13 @@ impl<'a> Contact<'a, '_> {
     /// The cell at its centre and that cell's chunk, if it may be a liquid. It is asked for, to be read later.
     #[inline]
     pub fn pool(&self) -> Option<(CellPos, &'a Chunk)> {
-        if self.patches.iter().all(|patch| !self.cells.may_be_liquid(patch.slot).some()) {
+        if self.patches.iter().all(|patch| !patch.liquid) {
             return None;
         }
-        let (cells, home) = (self.cells, units::cell_of(self.sphere.centre));
+        let home = units::cell_of(self.sphere.centre);
+        let patch = self.patches.iter().find(|patch| patch.liquid && patch.position == ChunkPos::of(home))?;
         let local = LocalCell::of(home);
-        let slot = self.patches.iter().find(|patch| patch.position == ChunkPos::of(home))?.slot;
-        let chunk = cells.may_be_liquid(slot).has(local.band()).then(|| cells.chunk(slot))?;
+        let chunk = self.cells.emitting(patch.slot).has(local.band()).then(|| self.cells.chunk(patch.slot))?;
         prefetch(chunk.materials.index_planes()[0].address_of(local), 0);
         prefetch(chunk[Channel::Water].address_of(local), 0);
         Some((home, chunk))

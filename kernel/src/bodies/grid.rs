@@ -1,6 +1,7 @@
 //! Finds the bodies that may reach another. Only those that send something are in it, which is usually few.
 
 use super::reach::Sphere;
+use crate::simd::prefetch;
 use crate::units::{PER_CELL, Point};
 
 /// A body that sends something that some body can receive.
@@ -93,6 +94,12 @@ impl Grid {
     #[inline]
     pub fn list_at(&self, spot: Spot) -> Option<usize> {
         Some(self.list_of(self.bucket_of(spot))).filter(|list| self.occupied[list / 64] >> (list % 64) & 1 != 0)
+    }
+
+    /// Asks for the start of the list for a point.
+    #[inline]
+    pub fn prefetch(&self, point: Point) {
+        self.list_at(Spot::of(point)).into_iter().for_each(|list| prefetch(&self.heads[list], 0));
     }
 
     /// The senders that may reach a sphere.

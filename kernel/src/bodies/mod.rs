@@ -145,7 +145,7 @@ impl Bodies {
 
     #[inline]
     pub fn contains(&self, body: BodyId) -> bool {
-        self.is_alive(body.index()) && self.id(body.index()) == body
+        self.generations.get(body.index()).is_some_and(|&generation| u64::from(generation) == body.0 >> 31 | 1)
     }
 
     #[inline]

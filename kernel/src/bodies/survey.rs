@@ -75,7 +75,9 @@ pub(super) struct Patch {
     pub slot: u32,
     pub position: ChunkPos,
     pub bands: Bands,
-    /// The [`shadow`](emberfield_layout::LocalBox::shadow) of those cells.
+    /// Whether any of those may hold a liquid.
+    pub liquid: bool,
+    /// The [`shadow`](emberfield_layout::LocalBox::shadow) of the cells.
     pub shadow: u64,
 }
 
@@ -144,12 +146,15 @@ struct Glimpse {
     slot: Option<u32>,
     /// Its bands that are [`emitting`](Cells::emitting).
     emitting: Bands,
+    /// Whether those may hold a liquid.
+    liquid: bool,
     /// The lowest and the highest ambient temperature in it.
     ambient: [Heat; 2],
 }
 
 impl Glimpse {
-    const NONE: Self = Self { position: ChunkPos([i32::MAX; 3]), slot: None, emitting: Bands::NONE, ambient: [0; 2] };
+    const NONE: Self =
+        Self { position: ChunkPos([i32::MAX; 3]), slot: None, emitting: Bands::NONE, liquid: false, ambient: [0; 2] };
 }
 
 impl Surveyor<'_> {
@@ -205,12 +210,16 @@ impl Surveyor<'_> {
         let [x, y, z] = [high.0[0] - low.0[0], high.0[1] - low.0[1], high.0[2] - low.0[2]];
         let (upper, lower) =
             (Bands::layers(from[1] as usize % EDGE, EDGE - 1), Bands::layers(0, to[1] as usize % EDGE));
-        let layers = if y == 0 { [upper & lower; 2] } else { [upper, lower] };
         let mut is_calm = |position, layers: Bands| {
             let Glimpse { emitting, ambient, .. } = self.glimpse(position);
-            !(*emitting & layers).some() && calm[0] <= ambient[0] && ambient[1] <= calm[1]
+            !(*emitting & layers).some() & (calm[0] <= ambient[0]) & (ambient[1] <= calm[1])
         };
-        x + y + z <= 1 && is_calm(low, layers[0]) && is_calm(high, layers[1])
+        match x + y + z {
+            0 => is_calm(low, upper & lower),
+            1 if y == 0 => is_calm(low, upper & lower) && is_calm(high, upper & lower),
+            1 => is_calm(low, upper) && is_calm(high, lower),
+            _ => false,
+        }
     }
 
     /// Puts a body in the lists that it belongs in. A `blank` one holds nothing, keeps nothing and does not drift.
@@ -218,19 +227,26 @@ impl Surveyor<'_> {
     fn file(&mut self, index: usize, Profile { radius, kind, states }: Profile, blank: bool, block: &mut Block) {
         let sphere = Sphere { centre: self.bodies.positions[index], radius };
         let &Behaviour { sends, cell_range, calm: [lowest, highest], .. } = self.kinds[kind as usize].when(states);
-        let (first, mut calm, mut emitting) = (block.patches.len(), blank, Bands::NONE);
+        let (first, mut calm, mut emitting) = (block.patches.len(), blank, false);
         sphere.cells(cell_range).for_each_part(|position, part| {
-            let Glimpse { slot, emitting: bands, ambient, .. } = *self.glimpse(position);
+            let Glimpse { slot, emitting: bands, liquid, ambient, .. } = *self.glimpse(position);
             calm &= (lowest <= ambient[0]) & (ambient[1] <= highest);
             if let Some(slot) = slot {
-                emitting |= part.bands() & bands;
-                block.patches.push(Patch { slot, position, bands: part.bands(), shadow: part.shadow() });
+                let emits = (part.bands() & bands).some();
+                emitting |= emits;
+                block.patches.push(Patch {
+                    slot,
+                    position,
+                    bands: part.bands(),
+                    liquid: liquid & emits,
+                    shadow: part.shadow(),
+                });
             }
         });
         let index = index as u32;
         if sends != 0 {
             self.enrol(index, sphere, sends, first, block);
-        } else if !emitting.some() {
+        } else if !emitting {
             block.patches.truncate(first);
             if calm {
                 return block.bystanders.push((index, Spot::of(sphere.centre)));
@@ -269,6 +285,7 @@ impl Surveyor<'_> {
         let slot = self.cells.map.slot(position).filter(|_| self.tables.rules.settings.ground_cells);
         let (lowest, highest) = self.tables.surroundings.ambient_range(position.cells()).into_inner();
         let emitting = slot.map_or(Bands::NONE, |slot| self.cells.emitting(slot));
-        Glimpse { position, slot, emitting, ambient: [lowest, highest] }
+        let liquid = slot.is_some_and(|slot| self.cells.has_liquid(slot));
+        Glimpse { position, slot, emitting, liquid, ambient: [lowest, highest] }
     }
 }

@@ -130,10 +130,10 @@ impl Cells {
         if is_lively && !self.listed[slot as usize].edited { self.lively[slot as usize] } else { Bands::ALL }
     }
 
-    /// The bands of a chunk that might hold a liquid.
+    /// Whether the [emitting](Self::emitting) bands of a chunk might hold a liquid. No others do.
     #[inline]
-    pub fn may_be_liquid(&self, slot: u32) -> Bands {
-        if self.marks[slot as usize].temper.liquid { self.emitting(slot) } else { Bands::NONE }
+    pub fn has_liquid(&self, slot: u32) -> bool {
+        self.marks[slot as usize].temper.liquid
     }
 }
 

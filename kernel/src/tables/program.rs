@@ -21,6 +21,8 @@ pub struct Program {
     pub signals: Vec<Signal>,
     /// The most cells along an axis across which one cell acts on another.
     pub reach: usize,
+    /// A bit for each signal that is a flow.
+    pub(crate) flows: u64,
     /// The states on which it depends who sends a signal.
     pub(crate) signalled_states: States,
     /// For each quantity, what the first steps take from every cell, and the other steps that act on cells.
@@ -251,6 +253,8 @@ impl Program {
             }
         }
         let mut program = compiler.program;
+        let is_flow = |signal: &Signal| matches!(signal.kind, SignalKind::Flow(_));
+        program.flows = program.signals.iter().rev().fold(0, |flows, signal| flows << 1 | u64::from(is_flow(signal)));
         for step in program.steps.iter().filter(|step| step.acts_on_cells()) {
             let (fade, steps) =
                 (&mut program.fades[step.channel as usize], &mut program.on_cells[step.channel as usize]);

@@ -83,6 +83,25 @@ fn others_hides_members_and_what_is_out_of_range() {
 }
 
 #[test]
+fn the_next_member_is_untouched_and_goes_to_the_same_worker() {
+    let (batch, mut foretold): (Vec<u32>, _) = ((0..500).rev().collect(), 0);
+    for mut scheduler in every_kind() {
+        let mut taken = vec![Vec::new(); scheduler.workers()];
+        scheduler.run(&mut [false; 500], &batch, &mut taken, LARGE, |taken, index, done, others| {
+            taken.push((index, others.next().map(|(next, &done)| (next, done))));
+            *done = true;
+        });
+        for taken in &taken {
+            for (place, next) in taken.iter().enumerate().filter_map(|(place, &(_, next))| Some((place, next?))) {
+                assert_eq!(next, (taken[place + 1].0, false));
+                foretold += 1;
+            }
+        }
+    }
+    assert!(foretold > 400);
+}
+
+#[test]
 fn map_keeps_order_even_when_nested() {
     for scheduler in every_kind() {
         let rows = scheduler.map(40, LARGE, |row| scheduler.map(5, LARGE, |at| row * 5 + at));

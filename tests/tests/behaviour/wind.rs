@@ -1,6 +1,6 @@
 //! Wind drives fire under both models, and its zones push bodies.
 
-use emberfield::{EventKind, Rules, World};
+use emberfield::{EventKind, Rules, State, World};
 use serde_json::json;
 
 use crate::stage::*;
@@ -88,6 +88,23 @@ fn the_kernel_moves_only_drifting_bodies_and_stops_them_at_solid_cells() {
     world.settle(10);
     assert!((11.0..12.0).contains(&world.position(leaf).unwrap()[0]));
     assert_eq!(world.position(player), Ok([1.0, 2.0, 2.0]));
+}
+
+#[test]
+fn a_drifting_body_has_the_states_and_the_held_heat_of_where_it_is_after_every_tick() {
+    let mut world = air(
+        [20, 4, 4],
+        "wind = { id = 'draught', from = [0, 2, 2], to = [20, 2, 2], force = 4 }
+        climate = { id = 'cellar', from = [4, 0, 0], to = [8, 4, 4], temperature = -30 }",
+    );
+    let [stone, lava] =
+        ["stone", "lava"].map(|material| world.add(json!({ "material": material, "at": [1, 2, 2], "drift": true })));
+    for _ in 0..2 * SECOND {
+        world.step();
+        assert_eq!(world.is(stone, State::Cold), (4.0..8.0).contains(&world.position(stone).unwrap()[0]));
+        assert_eq!(world.body(lava).unwrap().heat, 1100.0);
+    }
+    assert!(world.position(stone).unwrap()[0] > 8.0);
 }
 
 #[test]
