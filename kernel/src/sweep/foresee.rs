@@ -7,6 +7,7 @@ use emberfield_layout::{Bands, Channel, Chunk, Mask};
 
 use super::classify::LEVELS;
 use super::facts::{Conditions, Facts};
+use super::heat::HEAT_AHEAD;
 use crate::simd::Wanted;
 
 /// The line of a band's conditions at which a field starts.
@@ -20,7 +21,8 @@ macro_rules! line_of {
 #[inline(never)]
 pub(super) fn foresee(chunk: &Chunk, facts: &Facts, slab: Bands, wanted: &mut Wanted) {
     let (materials, reacting) = (chunk.materials.index_planes()[0], slab & facts.reacting);
-    for band in slab {
+    // The loops of heat ask for the rest themselves.
+    for band in slab & !Bands((facts.active & facts.warm).0 << HEAT_AHEAD) {
         wanted.add(chunk[Channel::Heat].band(band));
         if materials.stored().has(band) {
             wanted.add(materials.band(band));

@@ -158,9 +158,10 @@ impl Diffusion {
     /// Advances a band by a tick on which nothing in the chunk conducts.
     #[inline(always)]
     pub fn cool<S: Simd>(&mut self, simd: S, chunk: &mut Chunk, band: usize, palette: &Palette, dither: Dither) {
-        let [cooling, response] = self.thermal.of(simd, chunk, band, palette);
+        let (ahead, [cooling, response]) = (Ahead::of(chunk, band), self.thermal.of(simd, chunk, band, palette));
         let heat = &mut chunk[Channel::Heat].band_mut(band).0;
         for row in 0..ROWS {
+            ahead.fetch(row);
             advance(load(simd, &heat[row]), splat(simd, 0), &cooling.0[row], &response.0[row], dither)
                 .store(&mut heat[row]);
         }
@@ -188,7 +189,8 @@ impl Diffusion {
             self.unexpanded.set(next, false);
         }
         let [cooling, response] = self.thermal.of(simd, chunk, band, palette);
-        let (plane, vertical) = (&mut chunk[Channel::Heat], &mut self.vertical[band % 2]);
+        let (ahead, plane, vertical) =
+            (Ahead::of(chunk, band), &mut chunk[Channel::Heat], &mut self.vertical[band % 2]);
         let factor = &self.factors[band % 4];
         if band < 2 {
             *vertical = *boundary.cap(band);
@@ -222,6 +224,7 @@ impl Diffusion {
         // Only `north` is kept from row to row: more would not fit in the registers of AVX2.
         macro_rules! finish_row {
             ($row:expr, |$here:ident, $own:ident| $east:expr, $south:expr) => {{
+                ahead.fetch($row);
                 let ($here, $own) = (load(simd, &heat.0[$row]), load(simd, &factor.0[$row]));
                 let (east, south) = ($east, $south);
                 let west = east.west_of(splat_pair(simd, wests.as_chunks().0[$row]));
@@ -249,5 +252,25 @@ impl Diffusion {
             |here, own| flux::<S, STEEP>(here, here.east_of(0), own.min(own.east_of(0))),
             load(simd, last_south)
         );
+    }
+}
+
+/// Two layers, in bands.
+pub(super) const HEAT_AHEAD: usize = 4;
+
+/// The heat and the materials that are needed that far on, which a band's loop asks for a row at a time.
+struct Ahead(*const Band, *const Band<u8>);
+
+impl Ahead {
+    #[inline(always)]
+    fn of(chunk: &Chunk, band: usize) -> Self {
+        let band = (band + HEAT_AHEAD) % BANDS;
+        Self(chunk[Channel::Heat].band(band), chunk.materials.index_planes()[0].band(band))
+    }
+
+    #[inline(always)]
+    fn fetch(&self, row: usize) {
+        prefetch(self.0, row);
+        prefetch(self.1, row / 2);
     }
 }
