@@ -12,6 +12,9 @@ use crate::contact::Seen;
 use crate::elements::next_level;
 use crate::{Body, Model};
 
+/// What a hook may match: a subject's name, its material and some states.
+type Asked<'a> = (Option<&'a str>, MaterialId, States);
+
 impl Model {
     pub(crate) fn traits_of(&self, body: &Body) -> Traits {
         self.tables.tagged(body.material, &body.tags)
@@ -81,7 +84,7 @@ impl Model {
             .with(State::Cold, temperature < tables.cold_below);
         let wanted = (own | traits.always | body.kept) & tables.allowed;
         let is_refused = |&state: &State| {
-            self.hooks(HookKind::Enter, body.name.as_deref(), body.material, state.into()).any(|hook| hook.cancel)
+            self.hooks(HookKind::Enter, (body.name.as_deref(), body.material, state.into())).any(|hook| hook.cancel)
         };
         body.cancelled =
             wanted & body.cancelled | (wanted & !body.states).iter().filter(is_refused).collect::<States>();
@@ -89,13 +92,7 @@ impl Model {
     }
 
     /// The documents that answer a question about a subject.
-    pub(crate) fn hooks(
-        &self,
-        kind: HookKind,
-        name: Option<&str>,
-        material: MaterialId,
-        states: States,
-    ) -> impl Iterator<Item = &Hook> {
+    pub(crate) fn hooks(&self, kind: HookKind, (name, material, states): Asked<'_>) -> impl Iterator<Item = &Hook> {
         let allows =
             |names: &[String], name: Option<&str>| names.is_empty() || names.iter().any(|one| Some(&**one) == name);
         self.tables.rules.hooks.iter().filter(move |Hook { hook, r#match: wanted, .. }| {

@@ -19,7 +19,7 @@ enum Struck {
 impl Model {
     pub(crate) fn storm(&mut self) {
         let Some((struck, centre)) = self.aim().and_then(|aim| self.drawn(aim)) else { return };
-        let (name, material, states) = match struck {
+        let asked = match struck {
             Struck::Cell(index) => (None, self.cells[index].material, self.states()[index]),
             Struck::Body(index) => {
                 let body = &self.bodies[index];
@@ -27,7 +27,7 @@ impl Model {
             }
         };
         let mut degrees = self.tables.rules.settings.lightning_heat;
-        for hook in self.hooks(HookKind::Strike, name, material, states) {
+        for hook in self.hooks(HookKind::Strike, asked) {
             if hook.cancel {
                 return;
             }

@@ -63,6 +63,7 @@ impl Default for Wanted {
 }
 
 impl Wanted {
+    /// Adds an item, as far as its 32nd line.
     #[inline(always)]
     pub fn add<T: ?Sized>(&mut self, item: &T) {
         self.add_lines(item, u32::MAX.unbounded_shr(32_u32.saturating_sub(size_of_val(item).div_ceil(LINE) as u32)));
@@ -87,13 +88,9 @@ impl Wanted {
     #[inline(always)]
     pub fn fetch_some(&mut self) {
         self.due += self.pace;
-        if self.due >= 256 {
-            self.fetch_due();
+        if self.due < 256 {
+            return;
         }
-    }
-
-    #[inline(always)]
-    fn fetch_due(&mut self) {
         for _ in 0..(self.due / 256).min(self.end.wrapping_sub(self.first).into()) {
             let (start, lines) = self.blocks[usize::from(self.first)];
             let fetch = |line| prefetch(std::ptr::without_provenance::<u8>(start), line);

@@ -8,6 +8,8 @@ use emberfield_layout::{Bands, Channel, Chunk, Mask};
 use super::classify::LEVELS;
 use super::facts::{Conditions, Facts};
 use super::heat::HEAT_AHEAD;
+use super::slab::first_slab;
+use crate::cells::Slot;
 use crate::simd::Wanted;
 
 /// The line of a band's conditions at which a field starts.
@@ -15,6 +17,16 @@ macro_rules! line_of {
     ($field:ident) => {
         offset_of!(Conditions, $field) / size_of::<Mask>()
     };
+}
+
+/// Foresees the first slab of what is `left` of a chunk. If nothing is, guesses at that of the worker's `next` chunk.
+#[inline(always)]
+pub(super) fn foresee_after((chunk, facts, left): (&Chunk, &Facts, Bands), next: Option<&Slot>, wanted: &mut Wanted) {
+    if left.some() {
+        foresee(chunk, facts, first_slab(left), wanted);
+    } else if let Some(Slot { chunk, facts: Some(facts), .. }) = next {
+        foresee(chunk, facts, first_slab(facts.active & (facts.warm | facts.reacting)), wanted);
+    }
 }
 
 /// Adds to `wanted` what these bands of a slab need, in the order in which they do.

@@ -8,7 +8,7 @@ use super::ambient::Site;
 use super::classify::Classifier;
 use super::faces::{Boundary, FACE_STEPS, Faces, touching};
 use super::facts::{Edges, Facts};
-use super::foresee::foresee;
+use super::foresee::{foresee, foresee_after};
 use super::halo::Around;
 use super::heat::{Diffusion, Neighbour, is_steep};
 use super::publish::Published;
@@ -170,17 +170,7 @@ impl Worker {
         while left.some() {
             let slab = first_slab(left);
             left &= !slab;
-            match next {
-                Some((_, Slot { chunk, facts: Some(facts), .. })) if !left.some() => {
-                    foresee(
-                        chunk,
-                        facts,
-                        first_slab(facts.active & (facts.warm | facts.reacting)),
-                        &mut reactor.wanted,
-                    );
-                }
-                _ => foresee(chunk, facts, first_slab(left), &mut reactor.wanted),
-            }
+            foresee_after((chunk, facts, left), next.map(|(_, next)| next), &mut reactor.wanted);
             reactor.wanted.spread_over(3 * slab.size() + reactor.stops() * (slab & reacting).size());
             for band in slab {
                 let (palette, which) = (&classifier.palette, (band, conducting));
