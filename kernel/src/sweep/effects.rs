@@ -132,9 +132,9 @@ pub(super) fn conduct<S: Simd>(simd: S, levels: &mut Band, cells: Lanes<S>, rece
 #[inline(always)]
 pub(super) fn hold_heat<S: Simd>(simd: S, heat: &mut Band, cells: Lanes<S>, held: LookedUp<'_, S>, ambient: &Ambient) {
     let mut cells = RowsOf::new(cells);
-    for row in 0..ROWS {
+    for (row, heat) in heat.0.iter_mut().enumerate() {
         let offset = held.row(row).saturating_sub(ambient.row(simd, row)).max(*OFFSETS.start()).min(*OFFSETS.end());
-        cells.next().select(offset, &heat.0[row]).store(&mut heat.0[row]);
+        cells.next().select(offset, &*heat).store(heat);
     }
 }
 
@@ -142,11 +142,11 @@ pub(super) fn hold_heat<S: Simd>(simd: S, heat: &mut Band, cells: Lanes<S>, held
 #[inline(always)]
 pub(super) fn burn<S: Simd>(simd: S, spent: &mut Band, cells: Lanes<S>, fuel: LookedUp<'_, S>) -> Lanes<S> {
     let ((rows, mut cells), mut burnt) = (RowsOf::occupied(cells), Packer::new(simd));
-    either_way!(fuel => for row in rows.start..rows.end.min(ROWS) {
+    either_way!(fuel => for (row, spent) in (rows.start..ROWS).zip(&mut spent.0[rows.clone()]) {
         let fuel = fuel.row(row) & cells.next();
         let spends = fuel.above(0);
-        let now = load(simd, &spent.0[row]).saturating_sub(spends);
-        now.store(&mut spent.0[row]);
+        let now = load(simd, spent).saturating_sub(spends);
+        now.store(spent);
         burnt.push(spends & !fuel.above(now));
     });
     burnt.finish() << (ROWS - rows.end) as u32

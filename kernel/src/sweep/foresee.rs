@@ -12,12 +12,9 @@ use super::slab::first_slab;
 use crate::cells::Slot;
 use crate::simd::Wanted;
 
-/// The line of a band's conditions at which a field starts.
-macro_rules! line_of {
-    ($field:ident) => {
-        offset_of!(Conditions, $field) / size_of::<Mask>()
-    };
-}
+/// The lines of a band's conditions at which its states and its sides start. Line 0 says what is present.
+const STATES: usize = offset_of!(Conditions, states) / size_of::<Mask>();
+const SIDES: usize = offset_of!(Conditions, level_sides) / size_of::<Mask>();
 
 /// Foresees the first slab of what is `left` of a chunk. If nothing is, guesses at that of the worker's `next` chunk.
 #[inline(always)]
@@ -45,8 +42,7 @@ pub(super) fn foresee(chunk: &Chunk, facts: &Facts, slab: Bands, wanted: &mut Wa
     }
     let levels = &chunk.planes[LEVELS];
     let sides = levels.iter().rev().fold(0, |lines, plane| lines << 1 | u32::from((plane.used() & slab).some()));
-    let lines =
-        1 << line_of!(present) | u32::from(facts.states_seen.0) << line_of!(states) | sides << line_of!(level_sides);
+    let lines = 1 | u32::from(facts.states_seen.0) << STATES | sides << SIDES;
     for band in reacting | slab & !facts.mild {
         wanted.add_lines(facts.conditions.get(band), lines);
         wanted.add(facts.sets.get(band).masks);

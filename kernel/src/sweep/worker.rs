@@ -88,7 +88,7 @@ impl Worker {
         }
         let mut flux = facts.flux.take();
         let conduction = self.meet_neighbours(pass, number, (chunk, facts), neighbours, &mut flux);
-        let stir = dispatch!(pass.level, simd => self.advance(simd, pass, number, chunk, facts, conduction.as_ref(), others.next()));
+        let stir = dispatch!(pass.level, simd => self.advance(simd, pass, (number, chunk, facts), conduction.as_ref(), others.next()));
         facts.flux = flux;
         stir.spread(pass.awake, pass.map.neighbours(number), pass.tables.program.reach);
         pass.awake.add(number, std::mem::take(&mut self.reactor.outcome.restless));
@@ -136,9 +136,7 @@ impl Worker {
         &mut self,
         simd: S,
         pass: &Pass<'_>,
-        number: u32,
-        chunk: &mut Chunk,
-        facts: &mut Facts,
+        (number, chunk, facts): (u32, &mut Chunk, &mut Facts),
         conduction: Option<&(Bands, Boundary<'_>)>,
         next: Option<(u32, &Slot)>,
     ) -> Stir {
