@@ -2,10 +2,7 @@
 //! material, and the states that follow.
 
 use emberfield::rules::{Hook, HookKind};
-use emberfield::spec::{
-    self, Channel, ELECTRIFIED, Effect, FINE, FULL, FULL_WEIGHT, Heat, PER_CELL, POISONED, Purpose, Reach, Step,
-    Traits, WET,
-};
+use emberfield::spec::{self, Channel, Effect, FINE, FULL, FULL_WEIGHT, Heat, PER_CELL, Purpose, Reach, Step, Traits};
 use emberfield::{MaterialId, State, States};
 
 use crate::contact::Seen;
@@ -72,16 +69,9 @@ impl Model {
     pub(crate) fn settle(&self, body: &mut Body) {
         self.hold_body(body);
         let (tables, traits, temperature) = (&self.tables, self.traits_of(body), self.temperature_of(body));
-        let wet = tables.allowed.has(State::Wet) && body.levels[0] >= WET;
+        let own = self.thresholds(temperature, body.levels);
         let can_burn = traits.flammable && self.is_free(body) && body.spent < fuel_of(&traits);
-        let own = States::NONE
-            .with(State::Burning, can_burn && !wet && temperature >= traits.ignition)
-            .with(State::Wet, wet)
-            .with(State::Frozen, wet && temperature <= tables.freezing)
-            .with(State::Electrified, body.levels[1] >= ELECTRIFIED)
-            .with(State::Poisoned, body.levels[2] >= POISONED)
-            .with(State::Hot, temperature > tables.hot_above)
-            .with(State::Cold, temperature < tables.cold_below);
+        let own = own.with(State::Burning, can_burn && !own.has(State::Wet) && temperature >= traits.ignition);
         let wanted = (own | traits.always | body.kept) & tables.allowed;
         let is_refused = |&state: &State| {
             self.hooks(HookKind::Enter, (body.name.as_deref(), body.material, state.into())).any(|hook| hook.cancel)

@@ -1,10 +1,9 @@
 //! What passes between a body and another subject, worked out one pair at a time.
 
-use std::collections::HashMap;
-
 use emberfield::spec::{self, FULL_WEIGHT, LIT, PER_CELL, Signal, SignalKind};
 use emberfield::{CellBox, CellPos, States};
 
+use crate::sight::Sight;
 use crate::{Body, FLAME, Model};
 
 /// The distances from a body's centre to a cell. They are single-precision, and summed along x, then y, then z.
@@ -42,9 +41,8 @@ impl Apart {
     }
 }
 
-/// A loaded cell that is near a body and not shielded from it.
+/// A cell that is near a body and not shielded from it.
 pub(crate) struct Seen {
-    index: usize,
     at: CellPos,
     apart: Apart,
 }
@@ -54,26 +52,24 @@ impl Model {
     pub(crate) fn seen_by(&self, body: &Body) -> Vec<Seen> {
         let mut sight = Sight::new(self, spec::cell_of(body.position));
         let seen = self.cells_near(body, self.tables.rules.settings.cell_reach).filter(|&at| sight.reaches(at));
-        seen.map(|at| Seen { index: self.extent.index_of(at), at, apart: Apart::of(body, at) }).collect()
+        seen.map(|at| Seen { at, apart: Apart::of(body, at) }).collect()
     }
 
     /// Adds what a body sends to what the cells have `received`.
     pub(crate) fn send(&self, signal: &Signal, (body, seen): (&Body, &[Seen]), received: &mut [i16]) {
         if signal.source.accepts(&self.traits_of(body), body.states) {
-            for Seen { index, apart, .. } in seen {
-                received[*index] = signal.kind.combine(received[*index], apart.carried(&signal.kind, &body.levels));
+            for &Seen { at, apart } in seen {
+                let received = &mut received[self.extent.index_of(at)];
+                *received = signal.kind.combine(*received, apart.carried(&signal.kind, &body.levels));
             }
         }
     }
 
     /// What a body receives of a signal, from cells and from other bodies.
     pub(crate) fn heard(&self, signal: &Signal, (body, seen): (&Body, &[Seen]), states: &[States]) -> i16 {
-        let from_cells = seen.iter().filter_map(|&Seen { index, at, apart }| {
-            let cell = self.cell(at);
-            signal
-                .source
-                .accepts(self.traits(cell), states[index])
-                .then(|| apart.carried(&signal.kind, &cell.values[1..]))
+        let from_cells = seen.iter().filter_map(|&Seen { at, apart }| {
+            let (cell, states) = (self.cell(at), states[self.extent.index_of(at)]);
+            signal.source.accepts(self.traits(cell), states).then(|| apart.carried(&signal.kind, &cell.values[1..]))
         });
         let mut sight = Sight::new(self, spec::cell_of(body.position));
         let others = self.bodies.iter().filter(|other| other.id != body.id);
@@ -104,33 +100,5 @@ impl Model {
             .filter(|_| self.tables.rules.settings.ground_cells)
             .into_iter()
             .flat_map(CellBox::cells)
-    }
-}
-
-/// Which cells some shortest face-to-face path from the eye reaches without crossing a wall. The kernel tries only
-/// the straightest path past 127 cells, so a model must be smaller than that or have no rule that reaches so far.
-struct Sight<'a> {
-    model: &'a Model,
-    eye: CellPos,
-    known: HashMap<CellPos, bool>,
-}
-
-impl<'a> Sight<'a> {
-    fn new(model: &'a Model, eye: CellPos) -> Self {
-        Self { model, eye, known: HashMap::from([(eye, true)]) }
-    }
-
-    fn reaches(&mut self, at: CellPos) -> bool {
-        if let Some(&reached) = self.known.get(&at) {
-            return reached;
-        }
-        let (model, eye) = (self.model, self.eye);
-        let reached = (0..3).filter(|&axis| at[axis] != eye[axis]).any(|axis| {
-            let mut nearer = at;
-            nearer[axis] += (eye[axis] - at[axis]).signum();
-            nearer == eye || !model.traits(model.cell(nearer)).wall && self.reaches(nearer)
-        });
-        self.known.insert(at, reached);
-        reached
     }
 }

@@ -6,6 +6,7 @@ use emberfield::spec::{
 use emberfield::{CellPos, State, States};
 
 use crate::contact::Seen;
+use crate::sight::Sight;
 use crate::{Body, Cell, FACES, FUEL_SPENT, HEAT, Model, add};
 
 impl Model {
@@ -82,12 +83,13 @@ impl Model {
                     }
                 }
                 SignalKind::Spread(spread) => {
+                    let mut sight = Sight::new(self, source);
                     for (wind, stencil) in spread.stencils.iter().enumerate() {
                         for tap in &stencil.taps {
                             let at = add(source, tap.offset.map(|part| -part));
                             let Some(target) = self.index(at) else { continue };
                             if (spread.stencils.len() == 1 || self.tables.surroundings.wind_at(at) == wind)
-                                && self.is_open(source, at)
+                                && sight.reaches(at)
                             {
                                 received[target] = received[target].saturating_add(tap.weight);
                             }
@@ -97,15 +99,6 @@ impl Model {
             }
         }
         received
-    }
-
-    /// Whether some shortest face-to-face path between two cells crosses no wall.
-    fn is_open(&self, from: CellPos, to: CellPos) -> bool {
-        (0..3).filter(|&axis| from[axis] != to[axis]).any(|axis| {
-            let mut next = from;
-            next[axis] += (to[axis] - from[axis]).signum();
-            next == to || !self.traits(self.cell(next)).wall && self.is_open(next, to)
-        })
     }
 }
 

@@ -27,6 +27,7 @@ mod checks;
 mod contact;
 mod elements;
 mod lightning;
+mod sight;
 mod states;
 
 use std::sync::Arc;

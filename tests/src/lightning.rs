@@ -34,8 +34,7 @@ impl Model {
             degrees = hook.heat.unwrap_or(degrees);
         }
         let at = spec::cell_of(centre);
-        let coldest = spec::offset(Heat::MIN, self.tables.surroundings.ambient(at));
-        let heated = |heat: Heat| heat.saturating_add(spec::heat(degrees)).clamp(coldest.min(heat), *OFFSETS.end());
+        let heated = |heat: Heat| heat.saturating_add(spec::heat(degrees)).min(*OFFSETS.end());
         let charged = |charge| if self.tables.allowed.has(State::Electrified) { FULL } else { charge };
         match struck {
             Struck::Cell(index) => {

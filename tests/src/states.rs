@@ -1,6 +1,6 @@
 //! What follows from the cells as they are: which are open to the sky, and the states of each.
 
-use emberfield::spec::{ELECTRIFIED, Heat, LIT, POISONED, WET};
+use emberfield::spec::{ELECTRIFIED, Heat, LIT, Level, POISONED, WET};
 use emberfield::{CellPos, State, States};
 
 use crate::{Cell, HEAT, Model};
@@ -18,19 +18,25 @@ impl Model {
     pub(crate) fn states_of(&self, at: CellPos, cell: Cell, rained_on: bool) -> States {
         let (tables, traits, temperature) = (&self.tables, self.traits(cell), self.temperature(at, cell));
         let [_, water, charge, poison, .., flame] = cell.values;
-        let wet = tables.allowed.has(State::Wet) && (water >= WET || rained_on);
-        let timed = tables.checks.is_some();
-        let lit = if timed { flame == LIT } else { traits.flammable && !wet && temperature >= traits.ignition };
-        let own = States::NONE
+        let own = self.thresholds(temperature, [if rained_on { WET } else { water }, charge, poison]);
+        let (timed, dry) = (tables.checks.is_some(), !own.has(State::Wet));
+        let lit = if timed { flame == LIT } else { traits.flammable && dry && temperature >= traits.ignition };
+        let own = own
             .with(State::Burning, lit && !tables.surroundings.is_protected(at))
+            .with(State::Smoking, timed && flame != 0 && flame != LIT);
+        (own | traits.always) & tables.allowed
+    }
+
+    /// The states of a cell or a body that follow from its quantities alone.
+    pub(crate) fn thresholds(&self, temperature: Heat, [water, charge, poison]: [Level; 3]) -> States {
+        let wet = self.tables.allowed.has(State::Wet) && water >= WET;
+        States::NONE
             .with(State::Wet, wet)
-            .with(State::Frozen, wet && temperature <= tables.freezing)
+            .with(State::Frozen, wet && temperature <= self.tables.freezing)
             .with(State::Electrified, charge >= ELECTRIFIED)
             .with(State::Poisoned, poison >= POISONED)
-            .with(State::Smoking, timed && flame != 0 && flame != LIT)
-            .with(State::Hot, temperature > tables.hot_above)
-            .with(State::Cold, temperature < tables.cold_below);
-        (own | traits.always) & tables.allowed
+            .with(State::Hot, temperature > self.tables.hot_above)
+            .with(State::Cold, temperature < self.tables.cold_below)
     }
 
     /// Whether only air and void are above a cell, and the host has put no roof there.
